@@ -55,7 +55,7 @@ def test_the_packed_path_is_the_default_and_is_exact_at_every_depth(
         model = save_encoder(tmp_path, family)
     if as_on_a_gpu:
         monkeypatch.setattr(attention, "_UNPADDED", ())
-        monkeypatch.setattr(dense, "_has_onednn", lambda: False)
+        monkeypatch.setattr(dense, "_is_x86", lambda: False)
     calls, states = [], PackedEncoder.states
     monkeypatch.setattr(PackedEncoder, "states", lambda *given: calls.append(1) or states(*given))
     engine, expected = (
@@ -77,7 +77,7 @@ def test_the_packed_path_is_the_default_and_is_exact_at_every_depth(
 def test_the_packed_path_computes_no_padding_no_deeper_layer_and_only_targets_in_the_last(
     bert, monkeypatch
 ):
-    monkeypatch.setattr(dense, "_has_onednn", lambda: False)
+    monkeypatch.setattr(dense, "_is_x86", lambda: False)
     tokens, engine = sum(len(text.split()) + 2 for text in TEXTS), on("torch")
     keys_and_values, the_rest = 2 * (2 * 32 * 32), 2 * (2 * 32 * 32 + 2 * 32 * 48)
     for depth in (1, 2, 3):

@@ -6,56 +6,109 @@ import numpy as np
 import pytest
 import torch
 
-from polyseme.activations import EmbedSettings
+from polyseme.activations import DEFAULT_MODEL, EmbedSettings
 from polyseme.corpus import Example, Span
 from polyseme.store import Store
+from polyseme_embedder.backends import dense
 from polyseme_embedder.backends.lanes import deal
 from polyseme_embedder.backends.packed import PackedEncoder
+from polyseme_embedder.backends.strassen import Strassen
 from polyseme_embedder.engine import EmbedderEngine
 from tests.support.models import plain_states
+from tests.support.threads import torch_threads
+
+_draw, _WORDS = random.Random(0), ["cat", "dog", "sat", "ran", "the", "big"]
+TEXTS = [" ".join(_draw.choices(_WORDS, k=_draw.randint(10, 90))) for _ in range(30)]
+TARGETS = [(text, n) for text in TEXTS for n in _draw.sample(range(10), _draw.randint(1, 3))]
+EXAMPLES = [Example(text, (Span(4 * n, 4 * n + 3),)) for text, n in TARGETS]
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def two_threads():
-    before = torch.get_num_threads()
-    torch.set_num_threads(2)
-    yield
-    torch.set_num_threads(before)
+    with torch_threads(2):
+        yield
 
 
-def test_a_large_batch_runs_in_lanes_and_keeps_its_order(tiny_bert, two_threads, monkeypatch):
-    draw, words = random.Random(0), ["cat", "dog", "sat", "ran", "the", "big"]
-    texts = [" ".join(draw.choices(words, k=draw.randint(10, 90))) for _ in range(24)]
-    targets = [(text, n) for text in texts for n in draw.sample(range(10), draw.randint(1, 3))]
-    examples = [Example(text, (Span(4 * n, 4 * n + 3),)) for text, n in targets]
-    states, seen = PackedEncoder.states, []
+def embed(model, layers=()):
+    return EmbedderEngine(Store(), "cpu").embed(EXAMPLES, EmbedSettings(model, layers)).layers
+
+
+def plain(model):
+    states = {text: plain_states(model, text)[1] for text in TEXTS}
+    return np.stack([states[text][:, n + 1] for text, n in TARGETS], 1)
+
+
+def before_each_step(monkeypatch, action):
+    steps = PackedEncoder.steps
 
     def watched(*arguments):
-        seen.append((threading.current_thread().name[:13], torch.get_num_threads()))
-        return states(*arguments)
+        for states in steps(*arguments):
+            action()
+            yield states
 
-    monkeypatch.setattr(PackedEncoder, "states", watched)
-    found = EmbedderEngine(Store(), "cpu").embed(examples, EmbedSettings(tiny_bert))
+    monkeypatch.setattr(PackedEncoder, "steps", watched)
 
-    expected = np.stack([plain_states(tiny_bert, text)[1][:, n + 1] for text, n in targets], 1)
-    np.testing.assert_allclose([found.layers[n] for n in range(4)], expected, atol=1e-4)
-    assert seen == [("polyseme-lane", 1)] * 2
+
+@pytest.mark.parametrize("layers", [(0, 1, 2, 3), (0,), (2,), (1, 3)])
+def test_a_large_batch_runs_in_lanes_and_keeps_its_order(tiny_bert, layers, monkeypatch):
+    seen = set()
+    before_each_step(
+        monkeypatch,
+        lambda: seen.add((threading.current_thread().name[:13], torch.get_num_threads())),
+    )
+    found = embed(tiny_bert, layers)
+
+    np.testing.assert_allclose(list(found.values()), plain(tiny_bert)[list(layers)], atol=1e-4)
+    assert seen == {("polyseme-lane", 1)}
     with ThreadPoolExecutor() as other:
         assert torch.get_num_threads() == other.submit(torch.get_num_threads).result() == 2
 
 
+def test_a_stalled_lane_holds_only_its_piece_up_and_changes_no_bit(tiny_bert, monkeypatch):
+    expected, stalling, others = embed(tiny_bert), threading.Lock(), threading.Semaphore(0)
+
+    def stall_once():
+        if stalling.acquire(blocking=False):
+            # Two other pieces, of four steps each.
+            assert all(others.acquire(timeout=60) for _ in range(8))
+        others.release()
+
+    before_each_step(monkeypatch, stall_once)
+    np.testing.assert_equal(embed(tiny_bert), expected)
+
+
+def test_an_error_in_a_lane_reaches_the_caller_and_the_lanes_go_on(tiny_bert, monkeypatch):
+    expected = embed(tiny_bert)
+    with monkeypatch.context() as patch:
+        before_each_step(patch, lambda: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            embed(tiny_bert)
+    np.testing.assert_equal(embed(tiny_bert), expected)
+
+
+def test_a_trained_model_keeps_its_vectors_through_strassens_products(monkeypatch):
+    monkeypatch.setattr(dense, "_is_x86", lambda: True)
+    product, rows = Strassen.__call__, []
+    monkeypatch.setattr(Strassen, "__call__", lambda s, x: rows.append(len(x)) or product(s, x))
+    found = embed(DEFAULT_MODEL)
+    np.testing.assert_allclose(list(found.values()), plain(DEFAULT_MODEL), atol=1e-4)
+    assert sum(rows) >= 11 * 3 * sum(len(text.split()) + 2 for text in TEXTS)
+
+
 @pytest.mark.parametrize(
-    ("lengths", "threads", "sizes"),
+    ("lengths", "threads", "lanes", "sizes"),
     [
-        ([100] * 20, 1, [20]),
-        ([100] * 20, 2, [10, 10]),
-        ([100] * 20, 16, [5, 5, 5, 5]),
-        ([100] * 20, 7, [20]),
-        ([100] * 6, 2, [6]),
-        ([500] * 3, 2, [3]),
+        ([100] * 20, 1, 1, [20]),
+        ([100] * 20, 2, 2, [7, 7, 6]),
+        ([100] * 60, 2, 2, [12] * 5),
+        ([100] * 8, 2, 2, [4, 4]),
+        ([100] * 20, 16, 4, [4] * 5),
+        ([100] * 20, 7, 1, [20]),
+        ([100] * 6, 2, 1, [6]),
+        ([500, 300], 2, 1, [2]),
     ],
 )
-def test_lanes_are_full_and_even_and_leave_no_thread_idle(lengths, threads, sizes):
-    lanes = deal(lengths, threads)
-    assert [len(lane) for lane in lanes] == sizes
-    assert sorted(n for lane in lanes for n in lane) == list(range(len(lengths)))
+def test_lanes_are_full_and_even_and_leave_no_thread_idle(lengths, threads, lanes, sizes):
+    found, pieces = deal(lengths, threads)
+    assert (found, list(map(len, pieces))) == (lanes, sizes)
+    assert sorted(n for piece in pieces for n in piece) == list(range(len(lengths)))

@@ -216,7 +216,7 @@ class EmbedderEngine:
     def _network(self, model: Model, settings: EmbedSettings) -> Network:
         from polyseme_embedder.backends.choosing import open_encoder
         from polyseme_embedder.backends.exporting import Exports
-        from polyseme_embedder.network import BATCH_TOKENS, Network
+        from polyseme_embedder.network import Network
 
         info = model.info
         key = (
@@ -231,6 +231,7 @@ class EmbedderEngine:
                     self._networks.popitem(last=False)
                 device, exports = choose_device(self._device), Exports(self._store.root / "onnx")
                 encoder = open_encoder(model, settings, self._backend, device, exports)
-                self._networks[key] = Network(model, encoder, self._batch_tokens or BATCH_TOKENS)
+                tokens = self._batch_tokens or encoder.batch_tokens
+                self._networks[key] = Network(model, encoder, tokens)
             self._networks.move_to_end(key)
             return self._networks[key]

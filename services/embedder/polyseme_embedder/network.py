@@ -21,10 +21,6 @@ from polyseme_embedder.windows import Pass
 
 log = logging.getLogger(__name__)
 
-#: A CPU gains nothing from more, and loses its cache. On a GPU it is half a shard of BERT-base,
-#: so that one half is copied while the other is computed.
-BATCH_TOKENS = 2048
-
 
 class Pooled(NamedTuple):
     #: The passes' numbers, in the order that the arrays follow.

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import torch
 from torch import nn
 
 from polyseme_embedder.backends.dense import Dense
@@ -20,6 +21,8 @@ class Embeddings(NamedTuple):
 
 
 class Block(NamedTuple):
+    #: The next two in one product, for when every token asks.
+    query_key_and_value: Dense
     query: Dense
     key_and_value: Dense
     merge: Dense
@@ -49,25 +52,35 @@ def blocks_of(model: Model, module: Any) -> list[Block]:
     if model.info.architecture == "distilbert":
         return [
             Block(
-                Dense(layer.attention.q_lin),
-                Dense(layer.attention.k_lin, layer.attention.v_lin),
-                Dense(layer.attention.out_lin),
+                *_projections(layer.attention.q_lin, layer.attention.k_lin, layer.attention.v_lin),
+                _dense(layer.attention.out_lin),
                 layer.sa_layer_norm,
-                Dense(layer.ffn.lin1),
-                Dense(layer.ffn.lin2),
+                _dense(layer.ffn.lin1),
+                _dense(layer.ffn.lin2),
                 layer.output_layer_norm,
             )
             for layer in module.transformer.layer
         ]
     return [
         Block(
-            Dense(layer.attention.self.query),
-            Dense(layer.attention.self.key, layer.attention.self.value),
-            Dense(layer.attention.output.dense),
+            *_projections(own.query, own.key, own.value),
+            _dense(layer.attention.output.dense),
             layer.attention.output.LayerNorm,
-            Dense(layer.intermediate.dense),
-            Dense(layer.output.dense),
+            _dense(layer.intermediate.dense),
+            _dense(layer.output.dense),
             layer.output.LayerNorm,
         )
         for layer in module.encoder.layer
+        for own in [layer.attention.self]
     ]
+
+
+def _dense(layer: nn.Linear) -> Dense:
+    return Dense(layer.weight, layer.bias)
+
+
+def _projections(query: nn.Linear, key: nn.Linear, value: nn.Linear) -> tuple[Dense, Dense, Dense]:
+    weight = torch.cat([layer.weight for layer in (query, key, value)])
+    bias = torch.cat([layer.bias for layer in (query, key, value)])
+    own, rest = slice(query.out_features), slice(query.out_features, None)
+    return Dense(weight, bias), Dense(weight[own], bias[own]), Dense(weight[rest], bias[rest])

@@ -1,40 +1,54 @@
-"""A linear layer, computed in the fastest way that torch has on the device."""
+"""A linear layer, computed in the fastest way that there is for the device and the batch."""
 
 import platform
 from functools import cached_property
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import linear
 
 from polyseme import onednn
+from polyseme_embedder.backends.strassen import Strassen
 
 #: From about here on, laying the weights out costs less than torch's usual kernel gains.
 MANY_ROWS = 384
 
+# With fewer weights, Strassen's sums cost about as much as the product that they save.
+_MANY_WEIGHTS = 2**20
 
-def _has_onednn() -> bool:
-    return platform.machine().lower() in ("x86_64", "amd64") and onednn.is_available()
+
+def _is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 class Dense:
-    """One layer, or several side by side.
+    """There are two faster ways in float32 on x86, each of which keeps a second set of weights.
 
     torch's usual product lays the weights out again on every call, which is most of the work for
-    a sentence or two. On x86 those go to oneDNN, which keeps a copy in the layout of its kernels.
+    a sentence or two. Those go to oneDNN, which keeps a copy in the layout of its kernels.
+    Many rows go to Strassen's method if one thread computes them, as in a lane. Several threads
+    would wait for each other after each of its steps.
     """
 
-    def __init__(self, *layers: nn.Linear) -> None:
-        weights = [layer.weight.detach() for layer in layers]
-        self._weight = torch.cat(weights) if len(weights) > 1 else weights[0]
-        self._bias = torch.cat([layer.bias.detach() for layer in layers])
-        self._packs = self._weight.is_cpu and self._weight.dtype == torch.float32 and _has_onednn()
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        self._weight, self._bias = weight.detach(), bias.detach()
+        tuned = weight.is_cpu and weight.dtype == torch.float32 and _is_x86()
+        self._packs = tuned and onednn.is_available()
+        even = all(side % 2 == 0 for side in weight.shape)
+        self._halves = tuned and even and weight.numel() >= _MANY_WEIGHTS
 
     def __call__(self, rows: Tensor) -> Tensor:
-        if self._packs and len(rows) < MANY_ROWS:
-            return onednn.linear(rows, self._packed, self._bias)
+        if len(rows) < MANY_ROWS:
+            if self._packs:
+                return onednn.linear(rows, self._packed, self._bias)
+        elif self._halves and torch.get_num_threads() == 1:
+            return self._strassen(rows)
         return linear(rows, self._weight, self._bias)
 
     @cached_property
     def _packed(self) -> Tensor:
         return onednn.pack(self._weight, MANY_ROWS)
+
+    @cached_property
+    def _strassen(self) -> Strassen:
+        return Strassen(self._weight, self._bias)

@@ -9,6 +9,10 @@ from torch import Tensor
 #: A sequence as the model takes it: (id, token type) at each position.
 Input = Sequence[tuple[int, int]]
 
+#: A CPU gains nothing from more, and loses its cache. On a GPU it is half a shard of BERT-base,
+#: so that one half is copied while the other is computed.
+BATCH_TOKENS = 2048
+
 # The shortest of the inputs that are padded together, as a share of the longest.
 _SIMILAR = 0.8
 
@@ -16,6 +20,8 @@ _SIMILAR = 0.8
 class Encoder(Protocol):
     #: Where its states lie.
     device: torch.device
+    #: The size of batch that suits it.
+    batch_tokens: int
 
     def batch(self, lengths: Sequence[int], tokens: int) -> int:
         """How many of these inputs, which come longest first, go into the next batch."""

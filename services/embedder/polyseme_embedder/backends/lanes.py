@@ -1,29 +1,40 @@
 """Divide a large batch among the cores by text, where torch would divide every product.
 
 Cores that share a product wait for each other at its end, and do the small steps between products
-badly. With texts of its own, a core waits once a batch.
+badly. Here the batch is cut into pieces, and a lane takes one piece through one layer at a time.
+There are more pieces than lanes, so a core that is slow or busy holds no other up. The pieces do
+not depend on who computes them, and so neither do the vectors.
 """
 
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import chain
+from queue import Empty, PriorityQueue
 
 import torch
 from torch import Tensor
 
 from polyseme_embedder.backends.dense import MANY_ROWS
-from polyseme_embedder.backends.encoder import Encoder, Input
+from polyseme_embedder.backends.encoder import Input
+from polyseme_embedder.backends.packed import PackedEncoder
 
-#: The most that one lane may hold, as a share of their mean. The others wait for it.
+#: The most that one piece may hold, as a share of a lane's work. The others wait for it.
 _UNEVEN = 1.1
+#: A piece with more tokens no longer fits the cache.
+_MOST_TOKENS = 1400
 
 
 class Lanes:
-    """An encoder on the CPU that several threads may call at once."""
+    """The padding-free encoder on a CPU."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    #: Lanes wait for each other at the end of a batch, so it is a whole shard of BERT-base.
+    batch_tokens = 3 * _MOST_TOKENS
+
+    def __init__(self, encoder: PackedEncoder) -> None:
         self._encoder, self.device = encoder, encoder.device
 
     def batch(self, lengths: Sequence[int], tokens: int) -> int:
@@ -33,36 +44,70 @@ class Lanes:
         self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
     ) -> Iterator[Tensor]:
         threads = torch.get_num_threads()
-        lanes = deal(list(map(len, inputs)), threads)
-        if len(lanes) == 1:
+        lanes, pieces = deal(list(map(len, inputs)), threads)
+        if lanes == 1:
             yield from self._encoder.states(inputs, wanted, layers)
             return
 
-        @torch.inference_mode()
-        def run(lane: list[int]) -> list[Tensor]:
-            own = [inputs[n] for n in lane], [wanted[n] for n in lane]
-            return list(self._encoder.states(*own, layers))
-
-        found = list(_runners(len(lanes), threads).map(run, lanes))
-        owners = torch.tensor([n for n in chain(*lanes) for _ in wanted[n]])
+        steps = [
+            self._encoder.steps([inputs[n] for n in own], [wanted[n] for n in own], layers)
+            for own in pieces
+        ]
+        sizes = [sum(len(inputs[n]) for n in own) for own in pieces]
+        found = _advance(steps, sizes, layers[-1], _runners(lanes, threads), lanes)
+        owners = torch.tensor([n for n in chain(*pieces) for _ in wanted[n]])
         order = owners.argsort(stable=True)
         for parts in zip(*found, strict=True):
             yield torch.cat(parts).index_select(0, order)
 
 
-def deal(lengths: Sequence[int], threads: int) -> list[list[int]]:
-    """The inputs, which come longest first, in as many full and even lanes as threads allow."""
-    for count in range(min(threads, sum(lengths) // MANY_ROWS), 1, -1):
-        if threads % count:
+def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
+    """As many lanes as can be kept busy, and the pieces. The inputs come longest first."""
+    total = sum(lengths)
+    most = min(total // MANY_ROWS, len(lengths))
+    for lanes in range(min(threads, most), 1, -1):
+        if threads % lanes:
             continue
-        lanes, loads = [list[int]() for _ in range(count)], [0] * count
+        count = min(most, max(lanes + 1, math.ceil(total / _MOST_TOKENS)))
+        pieces, loads = [list[int]() for _ in range(count)], [0] * count
         for number, length in enumerate(lengths):
             lightest = loads.index(min(loads))
-            lanes[lightest].append(number)
+            pieces[lightest].append(number)
             loads[lightest] += length
-        if min(loads) >= MANY_ROWS and max(loads) <= _UNEVEN * sum(loads) / count:
-            return lanes
-    return [list(range(len(lengths)))]
+        if max(loads) <= _UNEVEN * total / lanes:
+            return lanes, pieces
+    return 1, [list(range(len(lengths)))]
+
+
+def _advance(
+    steps: Sequence[Iterator[Tensor | None]],
+    sizes: Sequence[int],
+    depth: int,
+    pool: ThreadPoolExecutor,
+    lanes: int,
+) -> list[list[Tensor]]:
+    """Take all pieces to their end, always the one with the most work left."""
+    found, stop = [list[Tensor]() for _ in steps], threading.Event()
+    waiting = PriorityQueue[tuple[int, int]]()
+    for piece, size in enumerate(sizes):
+        waiting.put((-size * (depth + 1), piece))
+
+    @torch.inference_mode()
+    def run(_: int) -> None:
+        # Once none is waiting, each piece that is left has a lane.
+        with suppress(Empty):
+            while not stop.is_set():
+                left, piece = waiting.get_nowait()
+                if (states := next(steps[piece])) is not None:
+                    found[piece].append(states)
+                if left := left + sizes[piece]:
+                    waiting.put((left, piece))
+
+    try:
+        list(pool.map(run, range(lanes)))
+    finally:
+        stop.set()
+    return found
 
 
 @cache

@@ -10,12 +10,14 @@ from torch import Tensor, nn
 
 from polyseme_embedder.backends.attention import Attention, plan_attention
 from polyseme_embedder.backends.bert_family import Block, blocks_of, embeddings_of
-from polyseme_embedder.backends.encoder import Input
+from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input
 from polyseme_embedder.models import Model
 from polyseme_embedder.transfers import to_device
 
 
 class PackedEncoder:
+    batch_tokens = BATCH_TOKENS
+
     def __init__(self, model: Model, module: nn.Module, device: torch.device) -> None:
         self.device, self._heads = device, int(model.config.num_attention_heads)
         self._typed = model.tokenizer.uses_token_types
@@ -31,6 +33,12 @@ class PackedEncoder:
     def states(
         self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
     ) -> Iterator[Tensor]:
+        return (states for states in self.steps(inputs, wanted, layers) if states is not None)
+
+    def steps(
+        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
+    ) -> Iterator[Tensor | None]:
+        """As ``states``, with None for each layer on the way that is not wanted."""
         lengths, deepest = list(map(len, inputs)), layers[-1]
         starts = accumulate(lengths, initial=0)
         rows = to_device(
@@ -39,15 +47,15 @@ class PackedEncoder:
         every = plan_attention(lengths, lengths, self._heads, self.device)
         states = self._embed(inputs)
         for layer, block in enumerate(self._blocks[:deepest]):
-            if layer in layers:
-                yield states.index_select(0, rows)
+            yield states.index_select(0, rows) if layer in layers else None
             if layer + 1 < deepest:
-                states = _transform(block, states, states, every)
+                states = _transform(block, states, _attend(block, states, every))
         # Nothing reads the deepest layer, so only the wanted positions need to get there.
         last = states.index_select(0, rows)
         if deepest:
+            block = self._blocks[deepest - 1]
             some = plan_attention(list(map(len, wanted)), lengths, self._heads, self.device)
-            last = _transform(self._blocks[deepest - 1], last, states, some)
+            last = _transform(block, last, some(block.query(last), block.key_and_value(states)))
         yield last
 
     def _embed(self, inputs: Sequence[Input]) -> Tensor:
@@ -63,8 +71,11 @@ class PackedEncoder:
         return normed
 
 
-def _transform(block: Block, states: Tensor, context: Tensor, attend: Attention) -> Tensor:
-    mixed = attend(block.query(states), block.key_and_value(context))
+def _attend(block: Block, states: Tensor, attention: Attention) -> Tensor:
+    return attention(*block.query_key_and_value(states).tensor_split([states.shape[1]], 1))
+
+
+def _transform(block: Block, states: Tensor, mixed: Tensor) -> Tensor:
     states = block.first_norm(block.merge(mixed).add_(states))
     # oneDNN could fuse GELU into the product, but on AVX2 that takes three times as long.
     inner = torch.ops.aten.gelu_(block.expand(states))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from polyseme.errors import ModelError
-from polyseme_embedder.backends.encoder import Input, similar_lengths
+from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input, similar_lengths
 from polyseme_embedder.models import Model, text_config
 from polyseme_embedder.transfers import to_device
 
@@ -38,6 +38,8 @@ def sample_inputs(model: Model) -> list[Input]:
 
 
 class PaddedEncoder:
+    batch_tokens = BATCH_TOKENS
+
     def __init__(self, model: Model, runtime: Runtime) -> None:
         self.device, self._model, self._runtime = runtime.device, model, runtime
         self._ignores_padding = self._examine()
