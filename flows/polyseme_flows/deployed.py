@@ -62,7 +62,7 @@ def _work(name: str) -> tuple[type, Callable[[Any, Endpoints, Path], object]]:
         return run_with_tasks(study, settings, endpoints)
 
     def work(settings: Any, endpoints: Endpoints, folder: Path) -> None:
-        check_destination(folder, name, study.write_settings(settings))
+        check_destination(folder, study, study.write_settings(settings))
         result = retried(attempt, "study")(settings, endpoints)
         show_result(result, result.save(folder))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from polyseme.errors import InputError
 from polyseme.results import replaceable_files
+from polyseme_flows.study import Study
 
 
 def check_writable_folder(folder: Path) -> None:
@@ -16,11 +17,9 @@ def check_writable_folder(folder: Path) -> None:
         raise InputError(f"--out {folder}: cannot write in {nearest}: {error.strerror}") from error
 
 
-def check_destination(folder: Path, study: str, settings: dict[str, Any]) -> None:
+def check_destination(folder: Path, study: Study[Any], settings: dict[str, Any]) -> None:
     """``settings`` are those of a run.json."""
     check_writable_folder(folder)
     replaceable_files(folder, settings)
-    if study == "paraphrase":
-        from polyseme_flows.paraphrase.review import protect_decisions
-
-        protect_decisions(str(folder), settings["review"])
+    if study.protect_ahead:
+        study.protect_ahead(settings, folder)

@@ -77,6 +77,8 @@ class Study(Generic[Settings]):
     headline: tuple[str, ...] = ()
     #: See ``Result.protect``.
     protect: Callable[[Result, Path], None] | None = None
+    #: The same before the work, from the settings as a run.json has them.
+    protect_ahead: Callable[[dict[str, Any], Path], None] | None = None
 
     def run(self, settings: Settings, endpoints: Endpoints) -> Result:
         with progress_bars() as show:

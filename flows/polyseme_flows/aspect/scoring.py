@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from polyseme_analyzer.probing.groups import Integers
-from polyseme_analyzer.probing.scores import Estimate, class_scores, confusion, estimates
+from polyseme_analyzer.probing.scores import class_scores, confusion, estimates
+from polyseme_analyzer.resampling import Estimate
 
 RUN = ["model", "method", "test_set"]
 # A run has collapsed if it gives other labels than its favourite to fewer than this share of the

@@ -110,7 +110,7 @@ def _check(job: Job, services: Services) -> Job:
         job = replace(job, cell=replace(job.cell, settings=values), inputs=inputs)
         if job.is_finished():
             return replace(job, state="kept")
-        check_destination(job.folder, study.name, values)
+        check_destination(job.folder, study, values)
     except InputError as error:
         return replace(job, state="failed", error=str(error))
     return job

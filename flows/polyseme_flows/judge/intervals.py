@@ -1,24 +1,14 @@
 """Rates, means and AUC, each with its 95% interval."""
 
-import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from polyseme_analyzer.resampling import Floats, bootstrap
+from polyseme_analyzer.resampling import Estimate, Floats, bootstrap
 
 _RESAMPLES = 2000
-
-
-class Estimate(NamedTuple):
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-
-    def columns(self, name: str) -> dict[str, float]:
-        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 def rate(outcomes: ArrayLike) -> Estimate:

@@ -24,6 +24,7 @@ STUDY = Study(
     report,
     headline=("configurations",),
     protect=lambda result, out: protect_decisions(out, result.tables["review"]),
+    protect_ahead=lambda settings, out: protect_decisions(out, settings["review"]),
 )
 
 

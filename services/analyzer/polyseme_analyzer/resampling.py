@@ -1,7 +1,9 @@
 """Intervals and p-values from resampling."""
 
+import math
 import zlib
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,15 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _BLOCK_CELLS = 2**22
+
+
+class Estimate(NamedTuple):
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+
+    def columns(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 def generator(seed: int, name: str) -> np.random.Generator:

@@ -25,7 +25,7 @@ def run_study(args: argparse.Namespace, study: Study[Settings], settings: Settin
     if args.out:
         from polyseme_flows.destination import check_destination
 
-        check_destination(Path(args.out).expanduser(), study.name, study.write_settings(settings))
+        check_destination(Path(args.out).expanduser(), study, study.write_settings(settings))
     if args.as_flow:
         from polyseme_flows.orchestration import run_as_flow
 

@@ -1,22 +1,16 @@
 """Accuracies with their intervals, and scores by class."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from polyseme_analyzer.probing.groups import LARGEST_SHARE, Integers
-from polyseme_analyzer.resampling import blocks, central_range, generator
+from polyseme_analyzer.resampling import Estimate, blocks, central_range, generator
 
 Name = TypeVar("Name")
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
 
 
 def estimates(
