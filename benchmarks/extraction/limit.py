@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoTokenizer
 
 from benchmarks.extraction import workloads
 from polyseme import onednn
+from polyseme_embedder.backends.lanes import runners
 
 _SECONDS = 2.0
 _ROWS = {"cpu": 2048, "cuda": 16384}
@@ -47,6 +48,7 @@ class Limit:
             if onednn.is_available():
                 packed = [(x, onednn.pack(w, self._rows)) for x, w, _ in work]
                 self._libraries["oneDNN"] = lambda: [onednn.linear(x, w, None) for x, w in packed]
+                self._libraries["oneDNN, rows divided"] = partial(_onednn_divided, packed)
             arrays = [[t.numpy() for t in own] for own in work]
             self._libraries["NumPy"] = lambda: [x.dot(w.T, out=out) for x, w, out in arrays]
             self._libraries["NumPy, rows divided"] = partial(
@@ -72,6 +74,16 @@ class Limit:
 
     def operations(self, path: Path) -> int:
         return int(self.tokens(path) * self._depth * self._per_token)
+
+
+def _onednn_divided(packed: list[tuple[torch.Tensor, torch.Tensor]]) -> None:
+    threads = torch.get_num_threads()
+
+    def lane(n: int) -> None:
+        for x, w in packed:
+            onednn.linear(x.chunk(threads)[n], w, None)
+
+    list(runners(threads, threads).map(lane, range(threads)))
 
 
 def _divided(arrays: list[list[Any]], libraries: ThreadpoolController) -> None:

@@ -5,11 +5,10 @@ import os
 import resource
 import subprocess
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from multiprocessing import get_context
 from pathlib import Path
@@ -63,11 +62,14 @@ def embedder_server(setup: Setup) -> Iterator[tuple[str, str]]:
     command += [f"--store={setup.store}", f"--device={setup.device}"]
     is_folder = Path(setup.model).is_dir()
     command += [f"--model=own={setup.model}"] * is_folder
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with (
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
+        ThreadPoolExecutor(1) as beside,
+    ):
         try:
             line = next(line for line in server.stderr or () if "listening on" in line)
             # It logs every call, and would stall at a full pipe.
-            threading.Thread(target=deque, args=(server.stderr, 0), daemon=True).start()
+            beside.submit(deque, server.stderr or (), 0)
             yield line.split()[-1], "own" if is_folder else setup.model
         finally:
             server.terminate()

@@ -22,3 +22,9 @@ def pack(weight: Tensor, usual_rows: int) -> Tensor:
 def linear(rows: Tensor, packed: Tensor, bias: Tensor | None) -> Tensor:
     product: Tensor = torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
     return product
+
+
+def linear_then_gelu(rows: Tensor, packed: Tensor, bias: Tensor) -> Tensor:
+    """GELU itself, not the approximation by tanh."""
+    result: Tensor = torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "gelu", [], "none")
+    return result

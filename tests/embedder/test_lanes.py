@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from polyseme import onednn
 from polyseme.activations import DEFAULT_MODEL, EmbedSettings
 from polyseme.corpus import Example, Span
 from polyseme.store import Store
@@ -88,11 +89,22 @@ def test_an_error_in_a_lane_reaches_the_caller_and_the_lanes_go_on(tiny_bert, mo
 
 def test_a_trained_model_keeps_its_vectors_through_strassens_products(monkeypatch):
     monkeypatch.setattr(dense, "_is_x86", lambda: True)
+    monkeypatch.setattr(dense, "_has_avx512", lambda: False)
     product, rows = Strassen.__call__, []
     monkeypatch.setattr(Strassen, "__call__", lambda s, x: rows.append(len(x)) or product(s, x))
     found = embed(DEFAULT_MODEL)
     np.testing.assert_allclose(list(found.values()), plain(DEFAULT_MODEL), atol=1e-4)
     assert sum(rows) >= 11 * 3 * sum(len(text.split()) + 2 for text in TEXTS)
+
+
+@pytest.mark.skipif(not onednn.is_available(), reason="this torch has no oneDNN")
+def test_with_avx512_onednn_takes_every_product_and_the_vectors_stay(monkeypatch):
+    monkeypatch.setattr(dense, "_is_x86", lambda: True)
+    monkeypatch.setattr(dense, "_has_avx512", lambda: True)
+    monkeypatch.setattr(dense, "linear", lambda *_: pytest.fail("torch's product"))
+    monkeypatch.setattr(dense, "Strassen", lambda *_: pytest.fail("Strassen's product"))
+    found = embed(DEFAULT_MODEL)
+    np.testing.assert_allclose(list(found.values()), plain(DEFAULT_MODEL), atol=1e-4)
 
 
 @pytest.mark.parametrize(

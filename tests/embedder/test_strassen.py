@@ -46,6 +46,7 @@ def test_a_massive_row_does_not_disturb_the_others(massive, size):
 )
 def test_one_thread_saves_an_eighth_of_a_wide_product(shape, threads, eighths, monkeypatch):
     monkeypatch.setattr(dense, "_is_x86", lambda: True)
+    monkeypatch.setattr(dense, "_has_avx512", lambda: False)
     rows, weight, bias = drawn(*shape)
     in_place = {torch.ops.aten.addmm_: lambda _, a, b, **__: 2 * a[0] * a[1] * b[1]}
     with torch_threads(threads), FlopCounterMode(display=False, custom_mapping=in_place) as counter:

@@ -54,11 +54,14 @@ class Lanes:
             for own in pieces
         ]
         sizes = [sum(len(inputs[n]) for n in own) for own in pieces]
-        found = _advance(steps, sizes, layers[-1], _runners(lanes, threads), lanes)
+        found = _advance(steps, sizes, layers[-1], runners(lanes, threads), lanes)
         owners = torch.tensor([n for n in chain(*pieces) for _ in wanted[n]])
-        order = owners.argsort(stable=True)
+        places = owners.argsort(stable=True).argsort().split([len(own[0]) for own in found])
         for parts in zip(*found, strict=True):
-            yield torch.cat(parts).index_select(0, order)
+            states = parts[0].new_empty(len(owners), parts[0].shape[1])
+            for rows, part in zip(places, parts, strict=True):
+                states.index_copy_(0, rows, part)
+            yield states
 
 
 def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
@@ -111,7 +114,7 @@ def _advance(
 
 
 @cache
-def _runners(lanes: int, threads: int) -> ThreadPoolExecutor:
+def runners(lanes: int, threads: int) -> ThreadPoolExecutor:
     """A thread for each lane, with its share of torch's threads."""
     pool, started = ThreadPoolExecutor(lanes, "polyseme-lane"), threading.Barrier(lanes)
 

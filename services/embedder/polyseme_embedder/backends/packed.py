@@ -77,7 +77,5 @@ def _attend(block: Block, states: Tensor, attention: Attention) -> Tensor:
 
 def _transform(block: Block, states: Tensor, mixed: Tensor) -> Tensor:
     states = block.first_norm(block.merge(mixed).add_(states))
-    # oneDNN could fuse GELU into the product, but on AVX2 that takes three times as long.
-    inner = torch.ops.aten.gelu_(block.expand(states))
-    result: Tensor = block.second_norm(block.contract(inner).add_(states))
+    result: Tensor = block.second_norm(block.contract(block.expand.then_gelu(states)).add_(states))
     return result
