@@ -4,7 +4,8 @@ import errno
 import hashlib
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -37,17 +38,10 @@ def sync_file(path: Path) -> None:
 @contextmanager
 def publishing(path: Path) -> Iterator[Path]:
     """Give a temporary name to write to, then sync that file and rename it to ``path``."""
-    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
-    try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            yield partial
-            charge(partial)
-            sync_file(partial)
-            partial.replace(path)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with _partial_beside(path) as partial:
+        yield partial
+        _settle(partial)
+        partial.replace(path)
 
 
 def publish(path: Path, content: bytes) -> None:
@@ -55,13 +49,50 @@ def publish(path: Path, content: bytes) -> None:
         partial.write_bytes(content)
 
 
+def publish_by_digest(stem: Path, ending: Callable[[str], str], content: bytes) -> None:
+    """The name is ``stem`` and the ending for its SHA-256, which is found while it is written."""
+    with _partial_beside(stem) as partial, ThreadPoolExecutor(1, "polyseme-hash") as beside:
+        hashed = beside.submit(hashlib.sha256, content)
+        partial.write_bytes(content)
+        _settle(partial)
+        digest = hashed.result().hexdigest()
+        path = partial.replace(f"{stem}{ending(digest)}")
+        # Another process may already have removed the set.
+        with suppress(FileNotFoundError):
+            _digest_of_now(path).append(digest)
+
+
 def file_digest(path: Path) -> str:
     """A file's SHA-256, read again only when the file has changed."""
+    if not (known := _digest_of_now(path)):
+        with path.open("rb") as file:
+            known.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return known[0]
+
+
+def _digest_of_now(path: Path) -> list[str]:
     stat = path.stat()
-    return _digest(path, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return _remembered(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
 
 
 @lru_cache(maxsize=16384)
-def _digest(path: Path, state: tuple[int, ...]) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _remembered(*_state: object) -> list[str]:
+    """Where the digest of a file in this state is kept. Empty until it is known."""
+    return []
+
+
+@contextmanager
+def _partial_beside(path: Path) -> Iterator[Path]:
+    partial = path.with_name(f".{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    try:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            yield partial
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _settle(partial: Path) -> None:
+    charge(partial)
+    sync_file(partial)

@@ -131,3 +131,15 @@ def test_a_store_keeps_its_id_and_makes_a_new_one_if_that_is_lost(tmp_path):
     assert first == Store(tmp_path / "a").id != Store(tmp_path / "b").id
     (tmp_path / "a" / "id" / first).unlink()
     assert Store(tmp_path / "a").id not in ("", first)
+
+
+def test_a_writer_knows_its_shards_hash_without_reading_it_back(extract, tmp_path, monkeypatch):
+    read, file_digest = [], hashlib.file_digest
+    monkeypatch.setattr(
+        hashlib, "file_digest", lambda f, h: read.append(f.name) or file_digest(f, h)
+    )
+    folder = tmp_path / "sets" / extract().info.name
+    (entry,) = json.loads((folder / "manifest.json").read_text())["shards"]
+    assert entry["sha256"] == hashlib.sha256((folder / entry["file"]).read_bytes()).hexdigest()
+    assert entry["file"] == f"000000-1-{entry['sha256'][:32]}.h5"
+    assert str(folder / entry["file"]) not in read

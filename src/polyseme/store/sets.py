@@ -4,7 +4,6 @@ A shard's file name holds its number, its row count and its hash. So one rename 
 the shard and the proof of it, and writers need no lock, which NFS could not give them.
 """
 
-import hashlib
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 from polyseme.activations import SetInfo
 from polyseme.errors import DamagedError, DiskFullError
-from polyseme.files import PARTIAL_SUFFIX, file_digest, publish, writing
+from polyseme.files import PARTIAL_SUFFIX, file_digest, publish_by_digest, writing
 from polyseme.store.claims import Claims
 from polyseme.store.documents import read_document, write_document
 from polyseme.store.plans import SetPlan
@@ -107,8 +106,8 @@ class SetFolder:
     def publish(self, number: int, shard: Shard) -> None:
         content = encode_shard(shard)
         if not self.has_shard(number):
-            prefix = hashlib.sha256(content).hexdigest()[:32]
-            publish(self.path / f"{number:06}-{len(shard.rows)}-{prefix}.h5", content)
+            stem = self.path / f"{number:06}-{len(shard.rows)}"
+            publish_by_digest(stem, lambda digest: f"-{digest[:32]}.h5", content)
         self._claims.clear(number)
 
     def whole(self) -> list[ShardFile]:
