@@ -79,13 +79,16 @@ class Embedded(NamedTuple):
 def embed_corpus(
     services: Services, corpus: Corpus, settings: EmbedSettings, strict: bool = False
 ) -> Embedded:
-    """Align first, so that a corpus which cannot be used costs no pass through the model."""
+    """A corpus which cannot be used costs no pass through the model."""
     embedder, model = services.embedder, settings.model
-    alignments = embedder.align(corpus.examples, settings)
-    skipped = unaligned(corpus, alignments, model)
-    if strict or len(skipped) == len(alignments):
-        refuse_skipped(corpus.source, skipped)
+    # Unless every target must be aligned, one is proof enough.
+    if strict or all(first.reason for first in embedder.align(corpus.examples[:1], settings)):
+        skipped = unaligned(corpus, embedder.align(corpus.examples, settings), model)
+        if strict or len(skipped) == len(corpus.examples):
+            refuse_skipped(corpus.source, skipped)
     extraction = embedder.extract(embedder.upload(corpus.examples), settings, services.on_progress)
+    alignments = embedder.read_alignments(extraction.info.name)
+    skipped = unaligned(corpus, alignments, model)
     warnings = flag_warnings(alignments, model)
     info = embedder.describe(model)
     labels = digest((dict(example.labels), example.sentence) for example in corpus.examples)

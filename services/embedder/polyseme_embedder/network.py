@@ -75,10 +75,10 @@ class Network:
         by_target, by_pass = _bags(targets, device), _bags(covered, device)
 
         depth, summed = len(settings.layers), len(passes) * settings.token_sums
-        means = torch.empty(depth, len(targets), width, device=device)
+        means = _empty((depth, len(targets), width), device)
         # In float64: a variance is the small difference of two such sums.
         sums = torch.empty(depth, summed, 2, width, device=device, dtype=torch.float64)
-        tokens = torch.empty(len(settings.token_layers), len(by_pass[0]), width, device=device)
+        tokens = _empty((len(settings.token_layers), len(by_pass[0]), width), device)
         layers = sorted({*settings.layers, *settings.token_layers})
         found = self._encoder.states([one.tokens for one in passes], wanted, layers)
         for layer, states in zip(layers, found, strict=True):
@@ -111,6 +111,13 @@ class Network:
                 f"the tokenizer of {self._model.info.name} gave token {highest}, and its weights "
                 f"know only {known}: they do not belong together"
             )
+
+
+def _empty(shape: tuple[int, ...], device: torch.device) -> Tensor:
+    """NumPy asks the system for large pages, which are several times as quick to fill."""
+    if device.type == "cpu":
+        return torch.from_numpy(np.empty(shape, np.float32))
+    return torch.empty(shape, device=device)
 
 
 def _bags(bags: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:

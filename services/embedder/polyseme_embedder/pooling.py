@@ -87,11 +87,12 @@ def _empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: i
         for example, placed in text.placed.items()
     )
     rows = sum(not target.alignment.reason for target in targets)
+    # NaN until filled, so that a row which was passed over could never be stored.
+    vectors = np.full((len(settings.layers), rows, width), np.nan, np.float32)
     shard = Shard(
         texts={text.targets.number: text.targets.text for text in texts},
         targets=targets,
-        # NaN until filled, so that a row which was passed over could never be stored.
-        layers={n: np.full((rows, width), np.nan, np.float32) for n in settings.layers},
+        layers=dict(zip(settings.layers, vectors, strict=True)),
         token_counts=np.array([len(text.encoded.ids) for text in texts], dtype=np.int64),
     )
     if settings.token_sums:
