@@ -15,6 +15,7 @@ from tests.support.flows import assert_same_tables, flow_runs, run_flow
 def test_a_flow_run(study, tmp_path, tiny_bert, prefect_api):
     if study == "probe":
         arguments = [CORPUS, "--label=usage", "--group=expression", "--folds=2"]
+        arguments += ["--erase=expression"]
     else:
         (tmp_path / "wordnet").mkdir()
         wordnet = write_wordnet(tmp_path / "wordnet")
@@ -30,3 +31,22 @@ def test_a_flow_run(study, tmp_path, tiny_bert, prefect_api):
     ran = flow_runs(prefect_api, f"polyseme-{study}", tasks=2)[-1]
     assert ran == ("COMPLETED", ["extract", study])
     assert_same_tables(*(polyseme.load_result(tmp_path / name) for name in ("flow", "direct")))
+
+
+def test_without_a_prefect_server_the_command_starts_one(tmp_path, tiny_bert):
+    direct = polyseme.idioms(CORPUS, tiny_bert, layers=-1, resamples=50)
+    with start_server(["embedder", "analyzer"], Store(), models={"tiny": tiny_bert}) as server:
+        where = [
+            "--embedder",
+            server.address,
+            "--analyzer",
+            server.address,
+            "--out",
+            tmp_path / "o",
+        ]
+        done = run_flow(
+            None, "idioms", CORPUS, "--model=tiny", "--layers=-1", "--resamples=50", *where
+        )
+    assert done.returncode == 0, done.stderr
+    assert "Finished in state Completed" in done.stderr
+    assert_same_tables(polyseme.load_result(tmp_path / "o"), direct)
