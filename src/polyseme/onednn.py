@@ -6,6 +6,8 @@ These are the operators of torch.compile. They are not public, so only this modu
 import torch
 from torch import Tensor
 
+from polyseme.kernel_caches import bound_kernel_caches
+
 
 def is_available() -> bool:
     return torch.backends.mkldnn.is_available() and all(
@@ -15,6 +17,7 @@ def is_available() -> bool:
 
 def pack(weight: Tensor, usual_rows: int) -> Tensor:
     """The layout suits ``usual_rows``, and takes any other number too."""
+    bound_kernel_caches()
     packed: Tensor = torch.ops.mkldnn._reorder_linear_weight(weight, usual_rows)
     return packed
 
