@@ -15,6 +15,7 @@ from polyseme.activations import EmbedSettings
 from polyseme.errors import CancelledError, DamagedError, DiskFullError
 from polyseme.readers import read_corpus
 from polyseme.store import Store
+from polyseme_embedder import sharding
 from polyseme_embedder.engine import EmbedderEngine
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -78,6 +79,17 @@ def test_a_harmed_document_is_written_again_without_new_vectors(
     assert extract().computed_shards == 0
     assert path.read_bytes() == whole
     assert_clean(store, clean)
+
+
+def test_shards_that_do_not_fit_a_plan_written_again_are_made_again(
+    store, clean, folder, extract, monkeypatch
+):
+    (folder / "plan.json").write_text("{")
+    monkeypatch.setattr(sharding, "_SHARD_TOKENS", (512, 9000))
+    again = extract()
+    assert again.computed_shards == again.info.shards > clean[1].shards
+    found, expected = (own.open_set(folder.name).layer(1) for own in (store, clean[0]))
+    np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 def test_progress_counts_shards_and_goes_on_from_a_cancelled_run(store, clean, extract):

@@ -143,3 +143,19 @@ def test_a_writer_knows_its_shards_hash_without_reading_it_back(extract, tmp_pat
     assert entry["sha256"] == hashlib.sha256((folder / entry["file"]).read_bytes()).hexdigest()
     assert entry["file"] == f"000000-1-{entry['sha256'][:32]}.h5"
     assert str(folder / entry["file"]) not in read
+
+
+def test_the_first_plan_of_a_set_stands(clean):
+    store, info = clean
+    plan = store.set_folder(info.name).plan
+    assert store.create_set(replace(plan, shards=plan.shards[::-1])).info() == info
+    assert store.set_folder(info.name).plan == plan
+
+
+def test_a_shard_of_many_targets_stays_within_its_bytes(tmp_path, tiny_bert, monkeypatch):
+    monkeypatch.setattr(sharding, "_SHARD_BYTES", 4096)
+    engine = EmbedderEngine(Store(tmp_path), "cpu")
+    corpus = engine.upload([replace(BEES, text=f"Bees hum {n}.") for n in range(40)])
+    name = engine.extract(corpus, EmbedSettings(tiny_bert)).info.name
+    sizes = [block.nbytes for _, block in Store(tmp_path).open_set(name).blocks(range(4))]
+    assert 2048 < max(sizes) <= 4096

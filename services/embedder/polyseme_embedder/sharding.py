@@ -6,10 +6,11 @@ from polyseme.activations import EmbedSettings
 from polyseme_embedder.alignment import TextTargets
 from polyseme_embedder.models import Model
 
-# Weights times tokens. For BERT-base it is about 4,000 tokens, or 7 seconds of two laptop cores.
+# Weights times tokens. For BERT-base it is about 4,000 tokens, a few seconds of two cores.
 _SHARD_WORK = 3.5e11
 _SHARD_TOKENS = (512, 16384)
-_SHARD_BYTES = 128 * 2**20
+# While one shard is computed and the last is written, five times this is in memory.
+_SHARD_BYTES = 32 * 2**20
 
 
 def divide(texts: Sequence[TextTargets], model: Model, settings: EmbedSettings) -> list[list[int]]:

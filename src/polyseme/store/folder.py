@@ -89,9 +89,14 @@ class Store:
         return SetFolder(path, SetPlan.read(path / "plan.json"))
 
     def create_set(self, plan: SetPlan) -> SetFolder:
+        """A plan that another writer has just made stands, however it divides the texts."""
+        with suppress(DamagedError, NotFoundError):
+            return self.set_folder(plan.name)
         path = self._set_path(plan.name)
+        folder = SetFolder(path, plan)
+        folder.discard_unplanned()
         plan.write(path / "plan.json")
-        return SetFolder(path, plan)
+        return folder
 
     def find_set(self, family: str, wanted: EmbedSettings) -> SetFolder | None:
         """A finished set that keeps all that is wanted, or else exactly that set, begun."""

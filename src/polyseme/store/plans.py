@@ -13,8 +13,8 @@ from polyseme.corpus import digest
 from polyseme.errors import DamagedError
 from polyseme.store.documents import read_document, write_document
 
-# Raise this when alignment, windows or the division into shards change. Sets made before then
-# still open, but no longer answer a new request.
+# Raise this when alignment or windows change. Sets made before then still open, but no longer
+# answer a new request.
 _RECIPE = 1
 
 

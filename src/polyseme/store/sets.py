@@ -17,7 +17,7 @@ from polyseme.files import PARTIAL_SUFFIX, file_digest, publish_by_digest, writi
 from polyseme.store.claims import Claims
 from polyseme.store.documents import read_document, write_document
 from polyseme.store.plans import SetPlan
-from polyseme.store.shards import Shard, encode_shard
+from polyseme.store.shards import Shard, encode_shard, text_numbers
 
 _SHARD_NAME = re.compile(r"(\d+)-(\d+)-([0-9a-f]{32})\.h5")
 _ABANDONED_AFTER_SECONDS = 600
@@ -95,6 +95,13 @@ class SetFolder:
             with suppress(OSError):
                 if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                     path.unlink()
+
+    def discard_unplanned(self) -> None:
+        """Shards that outlived their plan may hold another release's division of the texts."""
+        for file in filter(ShardFile.intact, self._files()):
+            with writing(file.path):
+                if text_numbers(file.path) != self.plan.shards[file.number]:
+                    file.path.unlink(missing_ok=True)
 
     def claim_shards(self, numbers: Iterable[int], claims: ExitStack) -> Iterator[int]:
         """Yield each of these shards that is still missing, unless another writer is on it.

@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import h5py
@@ -105,3 +106,8 @@ def read_targets(file: h5py.File) -> list[Target]:
 
 def read_texts(file: h5py.File) -> dict[int, str]:
     return dict(zip(file["text"][:].tolist(), json.loads(file["texts_json"][()]), strict=True))
+
+
+def text_numbers(path: Path) -> list[int]:
+    with h5py.File(path, "r", locking=False) as file:
+        return list(file["text"][:].tolist())

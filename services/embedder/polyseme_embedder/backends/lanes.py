@@ -49,19 +49,24 @@ class Lanes:
             yield from self._encoder.states(inputs, wanted, layers)
             return
 
-        steps = [
-            self._encoder.steps([inputs[n] for n in own], [wanted[n] for n in own], layers)
-            for own in pieces
-        ]
-        sizes = [sum(len(inputs[n]) for n in own) for own in pieces]
-        found = _advance(steps, sizes, layers[-1], runners(lanes, threads), lanes)
         owners = torch.tensor([n for n in chain(*pieces) for _ in wanted[n]])
-        places = owners.argsort(stable=True).argsort().split([len(own[0]) for own in found])
-        for parts in zip(*found, strict=True):
-            states = parts[0].new_empty(len(owners), parts[0].shape[1])
-            for rows, part in zip(places, parts, strict=True):
-                states.index_copy_(0, rows, part)
-            yield states
+        counts = [sum(len(wanted[n]) for n in own) for own in pieces]
+        places = owners.argsort(stable=True).argsort().split(counts)
+        # Results that stayed in a lane's heap would keep it from using its memory again.
+        found = [self._encoder.empty(len(owners)) for _ in layers]
+
+        def steps(own: list[int], rows: Tensor) -> Iterator[None]:
+            piece, waiting = ([inputs[n] for n in own], [wanted[n] for n in own]), iter(found)
+            for states in self._encoder.steps(*piece, layers):
+                if states is not None:
+                    next(waiting).index_copy_(0, rows, states)
+                yield
+
+        sizes = [sum(len(inputs[n]) for n in own) for own in pieces]
+        _advance(
+            list(map(steps, pieces, places)), sizes, layers[-1], runners(lanes, threads), lanes
+        )
+        yield from found
 
 
 def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
@@ -83,15 +88,14 @@ def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
 
 
 def _advance(
-    steps: Sequence[Iterator[Tensor | None]],
+    steps: Sequence[Iterator[None]],
     sizes: Sequence[int],
     depth: int,
     pool: ThreadPoolExecutor,
     lanes: int,
-) -> list[list[Tensor]]:
+) -> None:
     """Take all pieces to their end, always the one with the most work left."""
-    found, stop = [list[Tensor]() for _ in steps], threading.Event()
-    waiting = PriorityQueue[tuple[int, int]]()
+    waiting, stop = PriorityQueue[tuple[int, int]](), threading.Event()
     for piece, size in enumerate(sizes):
         waiting.put((-size * (depth + 1), piece))
 
@@ -101,8 +105,7 @@ def _advance(
         with suppress(Empty):
             while not stop.is_set():
                 left, piece = waiting.get_nowait()
-                if (states := next(steps[piece])) is not None:
-                    found[piece].append(states)
+                next(steps[piece])
                 if left := left + sizes[piece]:
                     waiting.put((left, piece))
 
@@ -110,7 +113,6 @@ def _advance(
         list(pool.map(run, range(lanes)))
     finally:
         stop.set()
-    return found
 
 
 @cache

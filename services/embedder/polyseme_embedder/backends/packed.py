@@ -58,6 +58,11 @@ class PackedEncoder:
             last = _transform(block, last, some(block.query(last), block.key_and_value(states)))
         yield last
 
+    def empty(self, rows: int) -> Tensor:
+        """Room for so many states."""
+        words = self._embeddings.words
+        return words.weight.new_empty(rows, words.embedding_dim)
+
     def _embed(self, inputs: Sequence[Input]) -> Tensor:
         own = self._embeddings
         tokens = [
