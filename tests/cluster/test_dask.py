@@ -1,5 +1,7 @@
 """A grid on real Dask clusters, whose workers die."""
 
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -79,6 +81,43 @@ def test_two_workers_of_which_one_is_killed(write, address, expected, tmp_path, 
     assert list(pd.read_csv(tmp_path / "out" / "cells.csv")["state"]) == ["done", "done"]
     for model in ("tiny", "twin"):
         assert_same_tables(polyseme.load_result(tmp_path / "out/idioms/items" / model), expected)
+
+
+def test_ctrl_c_ends_the_workers_without_a_traceback(
+    write, address, prefect_api, tmp_path, monkeypatch
+):
+    file, family, ended = write("[tiny, twin]", "[embed]"), [], threading.Event()
+
+    def extract(*arguments):
+        family.extend(driver.children(recursive=True))
+        # As a terminal does: to the command and to all that it has started.
+        os.killpg(driver.pid, signal.SIGINT)
+        ended.wait(300)
+
+    monkeypatch.setattr(EmbedderEngine, "extract", extract)
+    command = [sys.executable, "-m", "polyseme", "grid", file, "--workers=1", "--out=out"]
+    with psutil.Popen(
+        [*command, f"--embedder={address}"],
+        cwd=tmp_path,
+        env=prefect_environment(tmp_path / "prefect", prefect_api),
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A test run in the background would pass on that it ignores the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as driver:
+        try:
+            said = driver.communicate(timeout=300)[1]
+        finally:
+            ended.set()
+            with suppress(psutil.NoSuchProcess):
+                driver.kill()
+    assert driver.returncode == 130, said
+    assert "The same command resumes" in said
+    assert "Traceback" not in said, said
+    left = psutil.wait_procs(family, timeout=10)[1]
+    assert family
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
 
 
 def test_a_cell_that_kills_its_workers_takes_no_other_with_it(
