@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Vectors: TypeAlias = "NDArray[np.float32]"
 Pooling = Literal["mean", "first", "last"]
-Precision = Literal["float32", "bfloat16", "float16"]
+Precision = Literal["float32", "bfloat16", "float16", "int8"]
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
 

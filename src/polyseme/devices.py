@@ -50,4 +50,5 @@ def native_precisions(device: "torch.device") -> tuple[str, ...]:
     if device.type == "cuda":
         major, _ = torch.cuda.get_device_capability(device)
         return ("float32", *["float16"] * (major >= 7), *["bfloat16"] * (major >= 8))
-    return ("float32", *["bfloat16"] * torch.cpu._is_avx512_bf16_supported())
+    bfloat16, int8 = torch.cpu._is_avx512_bf16_supported(), torch.cpu._is_vnni_supported()
+    return ("float32", *["bfloat16"] * bfloat16, *["int8"] * int8)

@@ -42,7 +42,7 @@ class EmbedSettings(google.protobuf.message.Message):
     random_weights: builtins.int
     """Use the model's architecture with untrained weights, drawn with this seed."""
     precision: builtins.str
-    """Of the model's arithmetic: "float32" (the default), "bfloat16" or "float16"."""
+    """Of the model's arithmetic: "float32" (the default), "bfloat16", "float16" or "int8"."""
     @property
     def layers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """Empty for all layers."""

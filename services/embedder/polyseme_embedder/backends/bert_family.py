@@ -6,7 +6,10 @@ import torch
 from torch import nn
 
 from polyseme_embedder.backends.dense import Dense
+from polyseme_embedder.backends.int8 import Int8Dense
 from polyseme_embedder.models import Model
+
+Linear = Dense | Int8Dense
 
 _LIKE_ROBERTA = ("roberta", "xlm-roberta", "camembert")
 _FAMILY = ("bert", "distilbert", *_LIKE_ROBERTA)
@@ -22,13 +25,13 @@ class Embeddings(NamedTuple):
 
 class Block(NamedTuple):
     #: The next two in one product, for when every token asks.
-    query_key_and_value: Dense
-    query: Dense
-    key_and_value: Dense
-    merge: Dense
+    query_key_and_value: Linear
+    query: Linear
+    key_and_value: Linear
+    merge: Linear
     first_norm: nn.LayerNorm
-    expand: Dense
-    contract: Dense
+    expand: Linear
+    contract: Linear
     second_norm: nn.LayerNorm
 
 
@@ -48,26 +51,27 @@ def embeddings_of(model: Model, module: Any) -> Embeddings:
     return Embeddings(own.word_embeddings, own.position_embeddings, first, types, own.LayerNorm)
 
 
-def blocks_of(model: Model, module: Any) -> list[Block]:
+def blocks_of(model: Model, module: Any, kind: type[Linear] = Dense) -> list[Block]:
     if model.info.architecture == "distilbert":
         return [
             Block(
-                *_projections(layer.attention.q_lin, layer.attention.k_lin, layer.attention.v_lin),
-                _dense(layer.attention.out_lin),
+                *_projections(kind, own.q_lin, own.k_lin, own.v_lin),
+                _dense(kind, layer.attention.out_lin),
                 layer.sa_layer_norm,
-                _dense(layer.ffn.lin1),
-                _dense(layer.ffn.lin2),
+                _dense(kind, layer.ffn.lin1),
+                _dense(kind, layer.ffn.lin2),
                 layer.output_layer_norm,
             )
             for layer in module.transformer.layer
+            for own in [layer.attention]
         ]
     return [
         Block(
-            *_projections(own.query, own.key, own.value),
-            _dense(layer.attention.output.dense),
+            *_projections(kind, own.query, own.key, own.value),
+            _dense(kind, layer.attention.output.dense),
             layer.attention.output.LayerNorm,
-            _dense(layer.intermediate.dense),
-            _dense(layer.output.dense),
+            _dense(kind, layer.intermediate.dense),
+            _dense(kind, layer.output.dense),
             layer.output.LayerNorm,
         )
         for layer in module.encoder.layer
@@ -75,12 +79,14 @@ def blocks_of(model: Model, module: Any) -> list[Block]:
     ]
 
 
-def _dense(layer: nn.Linear) -> Dense:
-    return Dense(layer.weight, layer.bias)
+def _dense(kind: type[Linear], layer: nn.Linear) -> Linear:
+    return kind(layer.weight, layer.bias)
 
 
-def _projections(query: nn.Linear, key: nn.Linear, value: nn.Linear) -> tuple[Dense, Dense, Dense]:
+def _projections(
+    kind: type[Linear], query: nn.Linear, key: nn.Linear, value: nn.Linear
+) -> tuple[Linear, Linear, Linear]:
     weight = torch.cat([layer.weight for layer in (query, key, value)])
     bias = torch.cat([layer.bias for layer in (query, key, value)])
     own, rest = slice(query.out_features), slice(query.out_features, None)
-    return Dense(weight, bias), Dense(weight[own], bias[own]), Dense(weight[rest], bias[rest])
+    return kind(weight, bias), kind(weight[own], bias[own]), kind(weight[rest], bias[rest])

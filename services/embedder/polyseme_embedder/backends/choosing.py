@@ -12,8 +12,10 @@ from polyseme.devices import Backend, native_precisions
 from polyseme.errors import InputError
 from polyseme.randomness import seeded
 from polyseme_embedder.backends.bert_family import is_bert_family
+from polyseme_embedder.backends.dense import Dense
 from polyseme_embedder.backends.encoder import Encoder
 from polyseme_embedder.backends.exporting import Exports
+from polyseme_embedder.backends.int8 import Int8Dense
 from polyseme_embedder.backends.lanes import Lanes
 from polyseme_embedder.backends.modules import ModuleRuntime
 from polyseme_embedder.backends.packed import PackedEncoder
@@ -33,8 +35,15 @@ def open_encoder(
             f"this {device.type} device has no {precision}, and to emulate it would be slower than "
             f"float32. It has {', '.join(possible)}"
         )
+    unpadded, int8 = backend == "torch" and is_bert_family(model), precision == "int8"
+    if int8 and not unpadded:
+        raise InputError(
+            "int8 needs a model of the BERT family and --backend torch, not "
+            f"{model.info.name} ({model.info.architecture}) through {backend}"
+        )
     log.info("Loading the weights of %s", model.info.name)
-    dtype = getattr(torch, precision)
+    # In int8, all but the products stays in float32.
+    dtype = torch.float32 if int8 else getattr(torch, precision)
     load = partial(_load, model, settings.random_weights, dtype)
     if backend == "onnx":
         if precision != "float32":
@@ -45,8 +54,8 @@ def open_encoder(
             return PaddedEncoder(model, OnnxRuntime(graph, device))
     module = load()
     with loading(model.source):
-        if backend == "torch" and is_bert_family(model):
-            packed = PackedEncoder(model, module, device)
+        if unpadded:
+            packed = PackedEncoder(model, module, device, Int8Dense if int8 else Dense)
             return Lanes(packed) if device.type == "cpu" else packed
         return PaddedEncoder(model, ModuleRuntime(model, module, device))
 

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from polyseme_embedder.backends.attention import Attention, plan_attention
-from polyseme_embedder.backends.bert_family import Block, blocks_of, embeddings_of
+from polyseme_embedder.backends.bert_family import Block, Linear, blocks_of, embeddings_of
+from polyseme_embedder.backends.dense import Dense
 from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input
 from polyseme_embedder.models import Model
 from polyseme_embedder.transfers import to_device
@@ -18,11 +19,13 @@ from polyseme_embedder.transfers import to_device
 class PackedEncoder:
     batch_tokens = BATCH_TOKENS
 
-    def __init__(self, model: Model, module: nn.Module, device: torch.device) -> None:
+    def __init__(
+        self, model: Model, module: nn.Module, device: torch.device, linear: type[Linear] = Dense
+    ) -> None:
         self.device, self._heads = device, int(model.config.num_attention_heads)
         self._typed = model.tokenizer.uses_token_types
         self._embeddings = embeddings_of(model, module.to(device))
-        self._blocks = blocks_of(model, module)
+        self._blocks = blocks_of(model, module, linear)
 
     def batch(self, lengths: Sequence[int], tokens: int) -> int:
         """Batches come out about equal, since a small last one would be slow for its size."""
