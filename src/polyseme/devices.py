@@ -50,5 +50,15 @@ def native_precisions(device: "torch.device") -> tuple[str, ...]:
     if device.type == "cuda":
         major, _ = torch.cuda.get_device_capability(device)
         return ("float32", *["float16"] * (major >= 7), *["bfloat16"] * (major >= 8))
-    bfloat16, int8 = torch.cpu._is_avx512_bf16_supported(), torch.cpu._is_vnni_supported()
-    return ("float32", *["bfloat16"] * bfloat16, *["int8"] * int8)
+    bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    return ("float32", *["bfloat16"] * bfloat16, *["int8"] * _has_int8())
+
+
+def _has_int8() -> bool:
+    """Where ONEDNN_MAX_CPU_ISA keeps oneDNN from using VNNI, its sums overflow without a word."""
+    import torch
+
+    if not torch.cpu._is_vnni_supported():
+        return False
+    largest = torch.full((32, 64), 127, dtype=torch.int8)
+    return bool((torch._int_mm(largest, largest.T) == 64 * 127**2).all())
