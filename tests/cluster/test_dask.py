@@ -1,10 +1,12 @@
 """A grid on real Dask clusters, whose workers die."""
 
+import logging
 import os
 import signal
 import subprocess
 import sys
 import threading
+from asyncio import CancelledError
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -118,6 +120,18 @@ def test_ctrl_c_ends_the_workers_without_a_traceback(
     left = psutil.wait_procs(family, timeout=10)[1]
     assert family
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+
+
+def test_of_a_workers_errors_only_a_cancelled_close_is_kept_quiet():
+    from polyseme_flows.grid.cluster import local_cluster
+
+    def shown(error):
+        record = logging.makeLogRecord({"exc_info": (type(error), error, None)})
+        return logging.getLogger("distributed.nanny").filter(record)
+
+    with local_cluster(1):
+        assert not shown(CancelledError())
+        assert shown(OSError())
 
 
 def test_a_cell_that_kills_its_workers_takes_no_other_with_it(

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from asyncio import CancelledError
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -30,6 +31,7 @@ def local_cluster(workers: int) -> Iterator[str]:
     before = set(os.environ)
     # Its reports of every connection would reach Prefect's handler, and bury the cells'.
     logging.getLogger("distributed").setLevel(logging.WARNING)
+    logging.getLogger("distributed.nanny").addFilter(_is_not_cancellation)
     try:
         with (
             dask.config.set({"distributed.nanny.pre-spawn-environ": environment}),
@@ -48,6 +50,11 @@ def local_cluster(workers: int) -> Iterator[str]:
         # Dask hands variables to its workers by setting them in this process.
         for name in {*environment, "PYTHONHASHSEED"} - before:
             os.environ.pop(name, None)
+
+
+def _is_not_cancellation(record: logging.LogRecord) -> bool:
+    """After Ctrl-C, Dask may close a killed worker's connections twice, and log a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
 
 
 def run_on_dask(
