@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from asyncio import CancelledError
+import time
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -117,21 +117,33 @@ def test_ctrl_c_ends_the_workers_without_a_traceback(
     assert driver.returncode == 130, said
     assert "The same command resumes" in said
     assert "Traceback" not in said, said
+    assert "still alive" not in said, said
     left = psutil.wait_procs(family, timeout=10)[1]
     assert family
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
 
 
-def test_of_a_workers_errors_only_a_cancelled_close_is_kept_quiet():
+def test_workers_leave_ctrl_c_to_the_driver_which_ends_them_in_mid_cell():
+    need(find_spec("prefect_dask"), "the extra dask")
+    from distributed import Client, Event
+
     from polyseme_flows.grid.cluster import local_cluster
 
-    def shown(error):
-        record = logging.makeLogRecord({"exc_info": (type(error), error, None)})
-        return logging.getLogger("distributed.nanny").filter(record)
+    def cell(started):
+        started.set()
+        time.sleep(300)
 
-    with local_cluster(1):
-        assert not shown(CancelledError())
-        assert shown(OSError())
+    with suppress(KeyboardInterrupt), local_cluster(1) as scheduler, Client(scheduler) as client:
+        (handler,) = client.run(signal.getsignal, signal.SIGINT).values()
+        (worker,) = client.run(os.getpid).values()
+        started = Event()
+        running = client.submit(cell, started)
+        assert started.wait(300)
+        assert not running.done()
+        raise KeyboardInterrupt
+    assert handler == signal.SIG_IGN
+    assert not psutil.pid_exists(worker)
+    assert logging.getLogger("distributed").isEnabledFor(logging.ERROR)
 
 
 def test_a_cell_that_kills_its_workers_takes_no_other_with_it(

@@ -2,9 +2,9 @@
 
 import logging
 import os
-from asyncio import CancelledError
+import signal
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import dask.config
@@ -20,6 +20,8 @@ from polyseme_flows.grid.settings import GridSettings
 log = logging.getLogger(__name__)
 
 _LOOPBACK = "127.0.0.1"
+# A terminal sends Ctrl-C to the workers too, which would close while the driver is closing them.
+_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 @contextmanager
@@ -31,7 +33,6 @@ def local_cluster(workers: int) -> Iterator[str]:
     before = set(os.environ)
     # Its reports of every connection would reach Prefect's handler, and bury the cells'.
     logging.getLogger("distributed").setLevel(logging.WARNING)
-    logging.getLogger("distributed.nanny").addFilter(_is_not_cancellation)
     try:
         with (
             dask.config.set({"distributed.nanny.pre-spawn-environ": environment}),
@@ -43,18 +44,35 @@ def local_cluster(workers: int) -> Iterator[str]:
                 # A cell's memory is the model's, which Dask cannot spill by pausing the worker.
                 memory_limit=0,
                 silence_logs=logging.ERROR,
+                preload=[_IGNORE_CTRL_C],
             ) as cluster,
         ):
-            yield cluster.scheduler_address
+            try:
+                yield cluster.scheduler_address
+            except BaseException:
+                _abandon(cluster)
+                raise
     finally:
         # Dask hands variables to its workers by setting them in this process.
         for name in {*environment, "PYTHONHASHSEED"} - before:
             os.environ.pop(name, None)
 
 
-def _is_not_cancellation(record: logging.LogRecord) -> bool:
-    """After Ctrl-C, Dask may close a killed worker's connections twice, and log a traceback."""
-    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))
+def _abandon(cluster: LocalCluster) -> None:
+    """End the workers at once, where Dask would wait for their cells. What they stored is kept."""
+    disabled = logging.root.manager.disable
+    # Dask reports each connection that this breaks, some with a traceback.
+    logging.disable()
+    try:
+        for nanny in list(cluster.workers.values()):
+            # Or it would start another worker.
+            nanny.close_gracefully()
+            with suppress(ProcessLookupError):
+                if pid := nanny.pid:
+                    os.kill(pid, signal.SIGTERM)
+        cluster.close()
+    finally:
+        logging.disable(disabled)
 
 
 def run_on_dask(
