@@ -1,7 +1,9 @@
 """Check a study's settings before any work, whether they come from a caller or a run.json."""
 
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -10,10 +12,12 @@ from polyseme.errors import InputError
 
 Settings = TypeVar("Settings")
 
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
 
 def parse_settings(kind: type[Settings], values: object, source: str) -> Settings:
     try:
-        return TypeAdapter(kind).validate_python(values)
+        return cast(Settings, _adapter(kind).validate_python(values))
     except ValidationError as error:
         fault = error.errors()[0]
         cause = fault.get("ctx", {}).get("error") or f"{fault['msg']}, not {fault['input']!r:.60}"

@@ -101,9 +101,9 @@ def describe_skipped(source: str, skipped: Skipped) -> str:
 
 def digest(parts: Iterable[object]) -> str:
     """A SHA-256 of JSON values, the same on every machine."""
-    sha = hashlib.sha256()
+    sha, encode = hashlib.sha256(), json.JSONEncoder(sort_keys=True).encode
     for part in parts:
-        sha.update(json.dumps(part, sort_keys=True).encode() + b"\n")
+        sha.update(encode(part).encode() + b"\n")
     return sha.hexdigest()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from polyseme.errors import InputError
@@ -89,10 +90,11 @@ def _table(
     """The columns are the keys of all rows, in the order in which they first appear."""
     header: dict[str, None] = {}
     read: list[tuple[int, dict[str, str], str | None]] = []
+    key = cache(label_key)
     for line, row in rows:
         cells, fault = {}, None
         if isinstance(row, dict):
-            cells = {label_key(name): cell_text(value) for name, value in row.items()}
+            cells = {key(name): cell_text(value) for name, value in row.items()}
             if len(cells) < len(row):
                 fault = "two of its keys differ only in case or spaces"
         else:
