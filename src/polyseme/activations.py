@@ -67,6 +67,11 @@ class EmbedSettings:
         if self.window < 0:
             raise InputError(f"a window is a number of tokens, not {self.window}")
 
+    @property
+    def kept_layers(self) -> list[int]:
+        """Those of which anything is kept, in order. The layers must have been resolved."""
+        return sorted({*self.layers, *self.token_layers})
+
 
 @dataclass(frozen=True)
 class ModelInfo:

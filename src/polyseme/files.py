@@ -4,7 +4,7 @@ import errno
 import hashlib
 import os
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -49,13 +49,27 @@ def publish(path: Path, content: bytes) -> None:
         partial.write_bytes(content)
 
 
-def publish_by_digest(stem: Path, ending: Callable[[str], str], content: bytes) -> None:
-    """The name is ``stem`` and the ending for its SHA-256, which is found while it is written."""
-    with _partial_beside(stem) as partial, ThreadPoolExecutor(1, "polyseme-hash") as beside:
-        hashed = beside.submit(hashlib.sha256, content)
-        partial.write_bytes(content)
-        _settle(partial)
-        digest = hashed.result().hexdigest()
+def publish_by_digest(
+    stem: Path,
+    ending: Callable[[str], str],
+    parts: Iterable[memoryview],
+    needless: Callable[[], bool],
+) -> None:
+    """The name is ``stem`` and the ending for its SHA-256, which is found while it is written.
+
+    The parts may be slow to come, so ``needless`` is asked after the last.
+    """
+    sha = hashlib.sha256()
+    with _partial_beside(stem) as partial:
+        with ThreadPoolExecutor(1, "polyseme-hash") as beside:
+            with partial.open("wb") as file:
+                for part in parts:
+                    beside.submit(sha.update, part)
+                    file.write(part)
+            if needless():
+                return
+            _settle(partial)
+        digest = sha.hexdigest()
         path = partial.replace(f"{stem}{ending(digest)}")
         # Another process may already have removed the set.
         with suppress(FileNotFoundError):

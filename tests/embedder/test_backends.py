@@ -10,6 +10,7 @@ from polyseme.corpus import Example
 from polyseme.errors import InputError, ModelError
 from polyseme.readers.words import word_spans
 from polyseme.store import Store
+from polyseme_embedder import network
 from polyseme_embedder.backends import attention, dense
 from polyseme_embedder.backends.packed import PackedEncoder
 from polyseme_embedder.engine import EmbedderEngine
@@ -128,6 +129,29 @@ def test_reduced_precision_is_another_set_and_is_in_the_signature(
     assert exact.name != reduced.name
     assert "|precision:bfloat16|" in reduced.signature
     assert 1e-4 < np.abs(exact.layer(3) - reduced.layer(3)).mean() < 0.05
+
+
+def test_a_gpus_batch_that_runs_out_of_memory_half_way_is_not_summed_twice(
+    bert, tmp_path, monkeypatch
+):
+    def sums(store):
+        engine = EmbedderEngine(store, "cpu", batch_tokens=60)
+        made = engine.extract(engine.upload(WORDS), EmbedSettings(bert, token_sums=True))
+        return [store.open_set(made.info.name).token_sums(layer).sums for layer in range(4)]
+
+    expected, steps, batches = sums(Store(tmp_path / "roomy")), PackedEncoder.steps, []
+
+    def cramped(self, inputs, *more):
+        batches.append(len(inputs))
+        for layer, states in enumerate(steps(self, inputs, *more)):
+            if layer == 2 and len(inputs) > 1:
+                raise torch.OutOfMemoryError
+            yield states
+
+    monkeypatch.setattr(network, "_AT_ONCE", ())
+    monkeypatch.setattr(PackedEncoder, "steps", cramped)
+    np.testing.assert_allclose(sums(Store(tmp_path / "cramped")), expected, atol=1e-4)
+    assert max(batches) > 1
 
 
 def test_a_batch_that_runs_out_of_memory_is_tried_again_smaller(bert, monkeypatch, caplog):

@@ -1,7 +1,6 @@
 """Work that goes on beside the model, and calls that share its batches. No test uses the clock."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -18,6 +17,7 @@ from polyseme_embedder.backends.packed import PackedEncoder
 from polyseme_embedder.engine import EmbedderEngine
 from polyseme_embedder.sharing import Sharing
 from polyseme_flows.serving import start_server
+from tests.rpc.scripted import wait_until
 from tests.support.verbs import save_encoder
 
 PATIENCE = 60
@@ -26,13 +26,6 @@ PATIENCE = 60
 @pytest.fixture(scope="module")
 def bert(tmp_path_factory):
     return save_encoder(tmp_path_factory.mktemp("bert"), "bert")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_the_next_shard_is_tokenized_and_the_last_written_while_the_model_runs(bert, monkeypatch):
@@ -46,9 +39,9 @@ def test_the_next_shard_is_tokenized_and_the_last_written_while_the_model_runs(b
         wait_until(lambda: len(aligned) > min(len(batches), 2))
         return states(*given)
 
-    def write(self, number, shard):
+    def write(self, number, *more):
         wait_until(lambda: len(batches) > min(number + 1, 2))
-        publish(self, number, shard)
+        publish(self, number, *more)
 
     monkeypatch.setattr(Aligner, "align", lambda *given: aligned.append(1) or align(*given))
     monkeypatch.setattr(PackedEncoder, "states", run)

@@ -15,6 +15,7 @@ from polyseme.activations import EmbedSettings
 from polyseme.errors import CancelledError, DamagedError, DiskFullError
 from polyseme.readers import read_corpus
 from polyseme.store import Store
+from polyseme.store.shards import Shard
 from polyseme_embedder import sharding
 from polyseme_embedder.engine import EmbedderEngine
 
@@ -160,6 +161,22 @@ def test_a_kill_loses_no_published_shard(store, clean, extract, long_corpus, tin
     assert extract().computed_shards == clean[1].shards - 2
     assert published.items() <= shards(store).items()
     assert_clean(store, clean)
+
+
+def test_a_stalled_writer_whose_file_was_cleared_away_leaves_the_other_writers_shard(store, folder):
+    published, own = shards(store), store.set_folder(folder.name)
+    shard = Shard({}, [], {n: np.ones((2, 4), np.float32) for n in (0, 1)}, np.ones(0, int))
+    cleared = []
+
+    def stall(layer):
+        for path in folder.glob(".*.partial") if layer else ():
+            os.utime(path, (0, 0))
+            own.discard_damage()
+            cleared.append(not path.exists())
+
+    own.publish(0, shard, stall)
+    assert cleared == [True]
+    assert shards(store) == published
 
 
 # Waits inside its first shard until the test lets it go, so the two writers surely overlap.

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -21,15 +22,23 @@ from polyseme_embedder.windows import Pass
 
 log = logging.getLogger(__name__)
 
+# The devices whose results need no copy to the host.
+_AT_ONCE = ("cpu",)
+
 
 class Pooled(NamedTuple):
+    """One layer of one batch. An array that is not wanted of this layer has no rows."""
+
     #: The passes' numbers, in the order that the arrays follow.
     numbers: Sequence[int]
-    #: (layers, targets, width)
+    #: Whether no other batch follows.
+    last: bool
+    layer: int
+    #: (targets, width)
     targets: NDArray[np.floating]
-    #: (layers, passes, 2, width), if token sums are wanted.
+    #: (passes, 2, width)
     sums: NDArray[np.floating]
-    #: (token layers, covered positions, width)
+    #: (covered positions, width)
     tokens: NDArray[np.floating]
 
 
@@ -41,29 +50,49 @@ class Network:
         self._lock = threading.Lock()
 
     def run(
-        self, passes: Sequence[Pass], settings: EmbedSettings, on_batch: Callable[[], None]
-    ) -> Iterator[Pooled]:
-        """Longest first. Each batch is handed over once the next has been started."""
+        self,
+        passes: Sequence[Pass],
+        settings: EmbedSettings,
+        on_batch: Callable[[], None],
+        keep: Callable[[Pooled], None],
+    ) -> None:
+        """Longest first. ``keep`` is given one layer at a time, perhaps on another thread.
+
+        A CPU hands each over at once. A GPU's batch is handed over when the next has been
+        started, which also keeps back the layers of one that runs out of memory half way.
+        """
         self._check_vocabulary(passes)
         left = sorted(range(len(passes)), key=lambda number: -len(passes[number].tokens))
-        started: list[tuple[list[int], Callable[[], list[NDArray[np.floating]]]]] = []
+        returning = list[Callable[[], None]]()
+
+        def take(batch: list[int], layer: int, tensors: list[Tensor]) -> None:
+            last, finish = batch[-1] == left[-1], start_return(tensors)
+            returning.append(lambda: keep(Pooled(batch, last, layer, *finish())))
+            if self._encoder.device.type in _AT_ONCE:
+                returning.pop()()
+
         while left:
             on_batch()
             lengths = [len(passes[number].tokens) for number in left]
             batch = left[: self._encoder.batch(lengths, self._batch_tokens)]
+            earlier = len(returning)
             try:
                 with self._lock, torch.inference_mode():
-                    pooled = self._pool([passes[number] for number in batch], settings)
-                    started.append((batch, start_return(pooled)))
+                    self._pool([passes[n] for n in batch], settings, partial(take, batch))
             except torch.OutOfMemoryError:
+                del returning[earlier:]
                 self._shrink(lengths[: len(batch)])
                 continue
             del left[: len(batch)]
-            while len(started) > bool(left):
-                numbers, finish = started.pop(0)
-                yield Pooled(numbers, *finish())
+            for _ in range(earlier if left else len(returning)):
+                returning.pop(0)()
 
-    def _pool(self, passes: Sequence[Pass], settings: EmbedSettings) -> list[Tensor]:
+    def _pool(
+        self,
+        passes: Sequence[Pass],
+        settings: EmbedSettings,
+        take: Callable[[int, list[Tensor]], None],
+    ) -> None:
         wanted = [sorted({*chain(*one.targets), *one.covered}) for one in passes]
         targets, covered, count = list[list[int]](), list[list[int]](), 0
         for one, own in zip(passes, wanted, strict=True):
@@ -71,25 +100,21 @@ class Network:
             targets += [[row[position] for position in target] for target in one.targets]
             covered.append([row[position] for position in one.covered])
             count += len(own)
-        device, width = self._encoder.device, self._model.info.width
-        by_target, by_pass = _bags(targets, device), _bags(covered, device)
+        by_target, by_pass = (_bags(bags, self._encoder.device) for bags in (targets, covered))
 
-        depth, summed = len(settings.layers), len(passes) * settings.token_sums
-        means = _empty((depth, len(targets), width), device)
-        # In float64: a variance is the small difference of two such sums.
-        sums = torch.empty(depth, summed, 2, width, device=device, dtype=torch.float64)
-        tokens = _empty((len(settings.token_layers), len(by_pass[0]), width), device)
-        layers = sorted({*settings.layers, *settings.token_layers})
-        found = self._encoder.states([one.tokens for one in passes], wanted, layers)
-        for layer, states in zip(layers, found, strict=True):
-            if layer in settings.token_layers:
-                tokens[settings.token_layers.index(layer)] = states[by_pass[0]]
+        def pool(layer: int, states: Tensor) -> None:
+            means = sums = tokens = torch.empty(0, device=states.device)
             if layer in settings.layers:
-                place = settings.layers.index(layer)
-                means[place] = _reduce(states.float(), by_target, "mean")
-                for power in (1, 2) if summed else ():
-                    sums[place, :, power - 1] = _reduce(states.double() ** power, by_pass, "sum")
-        return [means, sums, tokens]
+                means = _reduce(states.float(), by_target, "mean")
+            if layer in settings.layers and settings.token_sums:
+                # In float64: a variance is the small difference of two such sums.
+                powers = [_reduce(states.double() ** power, by_pass, "sum") for power in (1, 2)]
+                sums = torch.stack(powers, 1)
+            if layer in settings.token_layers:
+                tokens = states[by_pass[0]].float()
+            take(layer, [means, sums, tokens])
+
+        self._encoder.states([one.tokens for one in passes], wanted, settings.kept_layers, pool)
 
     def _shrink(self, lengths: Sequence[int]) -> None:
         """After a batch of these lengths has run out of memory."""
@@ -111,13 +136,6 @@ class Network:
                 f"the tokenizer of {self._model.info.name} gave token {highest}, and its weights "
                 f"know only {known}: they do not belong together"
             )
-
-
-def _empty(shape: tuple[int, ...], device: torch.device) -> Tensor:
-    """NumPy asks the system for large pages, which are several times as quick to fill."""
-    if device.type == "cpu":
-        return torch.from_numpy(np.empty(shape, np.float32))
-    return torch.empty(shape, device=device)
 
 
 def _bags(bags: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from polyseme.activations import EmbedSettings
-from polyseme.store.shards import Shard, Target
+from polyseme.store.shards import OnLayer, Shard, Target
 from polyseme_embedder.alignment import AlignedText
 from polyseme_embedder.models import Model
 from polyseme_embedder.tokenizing import Frame
 from polyseme_embedder.windows import Pass, Window
 
 if TYPE_CHECKING:
-    from polyseme_embedder.network import Network
+    from polyseme_embedder.network import Network, Pooled
 
 _POOLED = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 
@@ -37,25 +37,41 @@ def compute_shards(
     on_batch: Callable[[], None] = lambda: None,
 ) -> list[Shard]:
     """A shard for each group of texts. The groups share their batches."""
-    shards = [_empty_shard(texts, settings, model.info.width) for texts in groups]
+    shards = [empty_shard(texts, settings, model.info.width) for texts in groups]
+    compute_into(list(zip(groups, shards, strict=True)), network, model, settings, on_batch)
+    return shards
+
+
+def compute_into(
+    work: Sequence[tuple[Sequence[AlignedText], Shard]],
+    network: Network,
+    model: Model,
+    settings: EmbedSettings,
+    on_batch: Callable[[], None],
+    on_layer: OnLayer = lambda _: None,
+) -> None:
+    """Fill the empty shard of each group of texts. ``on_layer`` hears when a layer is whole."""
     frame = model.tokenizer.frame if settings.special_tokens else Frame()
-    planned = [
-        one
-        for texts, shard in zip(groups, shards, strict=True)
-        for one in _plan(texts, shard, frame, settings)
-    ]
-    for pooled in network.run([one for one, _ in planned], settings, on_batch):
-        target = token = 0
+    planned = [one for texts, shard in work for one in _plan(texts, shard, frame, settings)]
+
+    def keep(pooled: Pooled) -> None:
+        layer, target, token = pooled.layer, 0, 0
         for place, number in enumerate(pooled.numbers):
             shard, rows, text, tokens = planned[number][1]
-            for layer, vectors in zip(settings.layers, pooled.targets, strict=True):
-                shard.layers[layer][rows] = vectors[target : target + len(rows)]
-            for sums, found in zip(shard.token_sums.values(), pooled.sums, strict=False):
-                sums[text] += found[place]
-            for layer, vectors in zip(settings.token_layers, pooled.tokens, strict=True):
-                shard.token_layers[layer][tokens] = vectors[token : token + len(tokens)]
+            if layer in shard.layers:
+                shard.layers[layer][rows] = pooled.targets[target : target + len(rows)]
+            if layer in shard.token_sums:
+                shard.token_sums[layer][text] += pooled.sums[place]
+            if layer in shard.token_layers:
+                shard.token_layers[layer][tokens] = pooled.tokens[token : token + len(tokens)]
             target, token = target + len(rows), token + len(tokens)
-    return shards
+        if pooled.last:
+            on_layer(layer)
+
+    network.run([one for one, _ in planned], settings, on_batch, keep)
+    # If every target was skipped, the model has had nothing to do.
+    for layer in () if planned else settings.kept_layers:
+        on_layer(layer)
 
 
 def _plan(
@@ -75,20 +91,21 @@ def _plan(
                 [[position + shift for position in target] for target in targets],
                 [position + shift for position in covered],
             )
-            rows, tokens = [row_of[e] for e in own], [first_token + p for p in covered]
+            rows, tokens = [row_of.pop(e) for e in own], [first_token + p for p in covered]
             yield wanted, _Slots(shard, rows, number, tokens)
         first_token += len(text.encoded.ids)
+    assert not row_of, "a row would be stored without having been computed"
 
 
-def _empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: int) -> Shard:
+def empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: int) -> Shard:
     targets = sorted(
         Target(example, text.targets.number, text.targets.spans[example], placed.alignment)
         for text in texts
         for example, placed in text.placed.items()
     )
     rows = sum(not target.alignment.reason for target in targets)
-    # NaN until filled, so that a row which was passed over could never be stored.
-    vectors = np.full((len(settings.layers), rows, width), np.nan, np.float32)
+    # Untouched: the system is slow to find new pages, and the model would wait for all of them.
+    vectors = np.empty((len(settings.layers), rows, width), np.float32)
     shard = Shard(
         texts={text.targets.number: text.targets.text for text in texts},
         targets=targets,
@@ -101,6 +118,6 @@ def _empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: i
         spans = [(token.start, token.end) for text in texts for token in text.encoded.tokens]
         shard.token_spans = np.array(spans, dtype=np.int64).reshape(-1, 2)
         shard.token_layers = {
-            n: np.full((len(spans), width), np.nan, np.float32) for n in settings.token_layers
+            n: np.empty((len(spans), width), np.float32) for n in settings.token_layers
         }
     return shard

@@ -9,7 +9,7 @@ from polyseme_embedder.models import Model
 # Weights times tokens. For BERT-base it is about 4,000 tokens, a few seconds of two cores.
 _SHARD_WORK = 3.5e11
 _SHARD_TOKENS = (512, 16384)
-# While one shard is computed and the last is written, five times this is in memory.
+# While one shard is computed and the last is written, twice this is in memory.
 _SHARD_BYTES = 32 * 2**20
 
 

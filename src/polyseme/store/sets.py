@@ -17,7 +17,7 @@ from polyseme.files import PARTIAL_SUFFIX, file_digest, publish_by_digest, writi
 from polyseme.store.claims import Claims
 from polyseme.store.documents import read_document, write_document
 from polyseme.store.plans import SetPlan
-from polyseme.store.shards import Shard, encode_shard, text_numbers
+from polyseme.store.shards import OnLayer, Shard, shard_parts, text_numbers
 
 _SHARD_NAME = re.compile(r"(\d+)-(\d+)-([0-9a-f]{32})\.h5")
 _ABANDONED_AFTER_SECONDS = 600
@@ -110,11 +110,16 @@ class SetFolder:
         """
         return self._claims.share(numbers, self.has_shard, claims)
 
-    def publish(self, number: int, shard: Shard) -> None:
-        content = encode_shard(shard)
-        if not self.has_shard(number):
-            stem = self.path / f"{number:06}-{len(shard.rows)}"
-            publish_by_digest(stem, lambda digest: f"-{digest[:32]}.h5", content)
+    def publish(self, number: int, shard: Shard, await_layer: OnLayer = lambda _: None) -> None:
+        """A shard that is still being computed is written as ``await_layer`` returns."""
+        # A file that was opened long before would be taken for a killed writer's.
+        await_layer(min(shard.layers))
+        publish_by_digest(
+            self.path / f"{number:06}-{len(shard.rows)}",
+            lambda digest: f"-{digest[:32]}.h5",
+            shard_parts(shard, await_layer),
+            needless=lambda: self.has_shard(number),
+        )
         self._claims.clear(number)
 
     def whole(self) -> list[ShardFile]:

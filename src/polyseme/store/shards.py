@@ -1,8 +1,9 @@
 """One immutable HDF5 file: the vectors of some of a set's texts."""
 
-import io
 import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,9 @@ from polyseme.activations import Alignment, Vectors
 from polyseme.corpus import Span
 from polyseme.errors import ModelError
 from polyseme.store.documents import FORMAT_VERSION
+from polyseme.store.outline import file_parts
+
+OnLayer = Callable[[int], None]
 
 
 class Target(NamedTuple):
@@ -47,34 +51,51 @@ class Shard:
         """The example behind each row of a layer."""
         return [target.example for target in self.targets if not target.alignment.reason]
 
+    def arrays(self) -> dict[str, tuple[int, NDArray[np.floating]]]:
+        """By their datasets' names, each with its layer, in the order that a model gives them."""
+        named = [
+            (f"{group}/{layer}", (layer, values))
+            for group in ("layers", "token_sums", "token_layers")
+            for layer, values in getattr(self, group).items()
+        ]
+        return dict(sorted(named, key=lambda item: item[1][0]))
+
     def check_finite(self) -> None:
-        for group in (self.layers, self.token_sums, self.token_layers):
-            for layer, values in group.items():
-                if not np.isfinite(values).all():
-                    raise ModelError(
-                        f"the model gave NaN or infinite values at layer {layer}, so its "
-                        "vectors were refused. Its weights may be damaged"
-                    )
+        for layer, values in self.arrays().values():
+            _check_finite(layer, values)
 
 
-def encode_shard(shard: Shard) -> bytes:
-    """The file's bytes. It is built in memory because HDF5 can crash when a write fails."""
-    shard.check_finite()
-    buffer = io.BytesIO()
-    with h5py.File(buffer, "w") as file:
-        file.attrs["format_version"] = FORMAT_VERSION
-        file["example"] = np.array(shard.rows, dtype=np.int64)
-        file["text"] = np.array(list(shard.texts), dtype=np.int64)
-        file["token_counts"] = shard.token_counts
-        # JSON, because HDF5 strings cannot hold every character that a text can.
-        file["texts_json"] = np.bytes_(json.dumps(list(shard.texts.values())))
-        file["targets_json"] = np.bytes_(json.dumps([_target_json(t) for t in shard.targets]))
-        for group in ("layers", "token_sums", "token_layers"):
-            for layer, values in getattr(shard, group).items():
-                file[f"{group}/{layer}"] = values
-        if shard.token_spans is not None:
-            file["token_spans"] = shard.token_spans
-    return buffer.getvalue()
+def _check_finite(layer: int, values: NDArray[np.floating]) -> None:
+    if not np.isfinite(values).all():
+        raise ModelError(
+            f"the model gave NaN or infinite values at layer {layer}, so its "
+            "vectors were refused. Its weights may be damaged"
+        )
+
+
+def shard_parts(shard: Shard, await_layer: OnLayer) -> Iterator[memoryview]:
+    """The file's bytes in order. A layer's arrays need not be filled until it is awaited."""
+    arrays = shard.arrays()
+
+    def before(name: str) -> None:
+        layer, values = arrays[name]
+        await_layer(layer)
+        _check_finite(layer, values)
+
+    unlabelled = {name: values for name, (_, values) in arrays.items()}
+    return file_parts(partial(_describe, shard), unlabelled, before)
+
+
+def _describe(shard: Shard, file: h5py.File) -> None:
+    file.attrs["format_version"] = FORMAT_VERSION
+    file["example"] = np.array(shard.rows, dtype=np.int64)
+    file["text"] = np.array(list(shard.texts), dtype=np.int64)
+    file["token_counts"] = shard.token_counts
+    # JSON, because HDF5 strings cannot hold every character that a text can.
+    file["texts_json"] = np.bytes_(json.dumps(list(shard.texts.values())))
+    file["targets_json"] = np.bytes_(json.dumps([_target_json(t) for t in shard.targets]))
+    if shard.token_spans is not None:
+        file["token_spans"] = shard.token_spans
 
 
 def _target_json(target: Target) -> dict[str, Any]:

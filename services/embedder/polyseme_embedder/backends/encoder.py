@@ -1,6 +1,6 @@
 """What every back end does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import torch
@@ -8,6 +8,9 @@ from torch import Tensor
 
 #: A sequence as the model takes it: (id, token type) at each position.
 Input = Sequence[tuple[int, int]]
+
+#: Is given a layer and its (positions, width) states, those of each input in turn.
+Take = Callable[[int, Tensor], None]
 
 #: A CPU gains nothing from more, and loses its cache. On a GPU it is half a shard of BERT-base,
 #: so that one half is copied while the other is computed.
@@ -27,9 +30,13 @@ class Encoder(Protocol):
         """How many of these inputs, which come longest first, go into the next batch."""
 
     def states(
-        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> Iterator[Tensor]:
-        """For each layer, ascending, the (positions, width) states of each input in turn."""
+        self,
+        inputs: Sequence[Input],
+        wanted: Sequence[Sequence[int]],
+        layers: Sequence[int],
+        take: Take,
+    ) -> None:
+        """Hand over the layers one at a time, ascending, though perhaps on other threads."""
 
 
 def similar_lengths(lengths: Sequence[int], tokens: int, share: float = _SIMILAR) -> int:

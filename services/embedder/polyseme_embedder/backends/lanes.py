@@ -19,7 +19,7 @@ import torch
 from torch import Tensor
 
 from polyseme_embedder.backends.dense import MANY_ROWS
-from polyseme_embedder.backends.encoder import Input
+from polyseme_embedder.backends.encoder import Input, Take
 from polyseme_embedder.backends.packed import PackedEncoder
 
 #: The most that one piece may hold, as a share of a lane's work. The others wait for it.
@@ -41,32 +41,39 @@ class Lanes:
         return self._encoder.batch(lengths, tokens)
 
     def states(
-        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> Iterator[Tensor]:
+        self,
+        inputs: Sequence[Input],
+        wanted: Sequence[Sequence[int]],
+        layers: Sequence[int],
+        take: Take,
+    ) -> None:
         threads = torch.get_num_threads()
         lanes, pieces = deal(list(map(len, inputs)), threads)
         if lanes == 1:
-            yield from self._encoder.states(inputs, wanted, layers)
+            self._encoder.states(inputs, wanted, layers, take)
             return
 
-        owners = torch.tensor([n for n in chain(*pieces) for _ in wanted[n]])
-        counts = [sum(len(wanted[n]) for n in own) for own in pieces]
-        places = owners.argsort(stable=True).argsort().split(counts)
-        # Results that stayed in a lane's heap would keep it from using its memory again.
-        found = [self._encoder.empty(len(owners)) for _ in layers]
+        order = torch.tensor([n for n in chain(*pieces) for _ in wanted[n]]).argsort(stable=True)
+        found, arriving = {layer: dict[int, Tensor]() for layer in layers}, threading.Lock()
 
-        def steps(own: list[int], rows: Tensor) -> Iterator[None]:
-            piece, waiting = ([inputs[n] for n in own], [wanted[n] for n in own]), iter(found)
-            for states in self._encoder.steps(*piece, layers):
+        def arrive(layer: int, piece: int, states: Tensor) -> None:
+            with arriving:
+                found[layer][piece] = states
+                if len(found[layer]) < len(pieces):
+                    return
+            # The next layer cannot be whole before this returns, since it needs this piece.
+            take(layer, torch.cat([own for _, own in sorted(found.pop(layer).items())])[order])
+
+        def steps(piece: int) -> Iterator[None]:
+            own = [inputs[n] for n in pieces[piece]], [wanted[n] for n in pieces[piece]]
+            for layer, states in enumerate(self._encoder.steps(*own, layers)):
                 if states is not None:
-                    next(waiting).index_copy_(0, rows, states)
+                    arrive(layer, piece, states)
                 yield
 
         sizes = [sum(len(inputs[n]) for n in own) for own in pieces]
-        _advance(
-            list(map(steps, pieces, places)), sizes, layers[-1], runners(lanes, threads), lanes
-        )
-        yield from found
+        started = [steps(piece) for piece in range(len(pieces))]
+        _advance(started, sizes, layers[-1], runners(lanes, threads), lanes)
 
 
 def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from polyseme_embedder.backends.attention import Attention, plan_attention
 from polyseme_embedder.backends.bert_family import Block, Linear, blocks_of, embeddings_of
 from polyseme_embedder.backends.dense import Dense
-from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input
+from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input, Take
 from polyseme_embedder.models import Model
 from polyseme_embedder.transfers import to_device
 
@@ -34,14 +34,20 @@ class PackedEncoder:
         return max(1, count - (ends[count - 1] > tokens))
 
     def states(
-        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> Iterator[Tensor]:
-        return (states for states in self.steps(inputs, wanted, layers) if states is not None)
+        self,
+        inputs: Sequence[Input],
+        wanted: Sequence[Sequence[int]],
+        layers: Sequence[int],
+        take: Take,
+    ) -> None:
+        for layer, states in enumerate(self.steps(inputs, wanted, layers)):
+            if states is not None:
+                take(layer, states)
 
     def steps(
         self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
     ) -> Iterator[Tensor | None]:
-        """As ``states``, with None for each layer on the way that is not wanted."""
+        """Each layer's states down to the deepest, or None where they are not wanted."""
         lengths, deepest = list(map(len, inputs)), layers[-1]
         starts = accumulate(lengths, initial=0)
         rows = to_device(
@@ -60,11 +66,6 @@ class PackedEncoder:
             some = plan_attention(list(map(len, wanted)), lengths, self._heads, self.device)
             last = _transform(block, last, some(block.query(last), block.key_and_value(states)))
         yield last
-
-    def empty(self, rows: int) -> Tensor:
-        """Room for so many states."""
-        words = self._embeddings.words
-        return words.weight.new_empty(rows, words.embedding_dim)
 
     def _embed(self, inputs: Sequence[Input]) -> Tensor:
         own = self._embeddings

@@ -1,13 +1,13 @@
 """The general path: any model, on padded batches of inputs of similar length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import torch
 from torch import Tensor
 
 from polyseme.errors import ModelError
-from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input, similar_lengths
+from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input, Take, similar_lengths
 from polyseme_embedder.models import Model, text_config
 from polyseme_embedder.transfers import to_device
 
@@ -50,12 +50,17 @@ class PaddedEncoder:
         return similar_lengths(lengths, tokens, share=1)
 
     def states(
-        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> Iterator[Tensor]:
+        self,
+        inputs: Sequence[Input],
+        wanted: Sequence[Sequence[int]],
+        layers: Sequence[int],
+        take: Take,
+    ) -> None:
         hidden = self._runtime.hidden_states(pad(inputs, self._model), layers[-1])
         rows = to_device([row for row, own in enumerate(wanted) for _ in own], self.device)
         columns = to_device([position for own in wanted for position in own], self.device)
-        return (hidden[layer][rows, columns] for layer in layers)
+        for layer in layers:
+            take(layer, hidden[layer][rows, columns])
 
     def _examine(self) -> bool:
         """Refuse layers that are not what they are taken for, and tell whether padding is safe.
