@@ -1,0 +1,47 @@
+"""All that a study of words' meanings is given."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from polyseme.errors import InputError
+from polyseme.readers.options import DEFAULT_OPTIONS
+from polyseme.settings import Setting
+from polyseme_flows.settings import EncoderSettings, Reading, Seed, Source, Targets
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeaningsSettings(EncoderSettings):
+    """How well each layer tells each word's senses apart. With no senses given, it finds them."""
+
+    corpus: Targets
+    sense: Annotated[str, Setting("each use's sense (default: find the senses)", "COLUMN")] = ""
+    word: Annotated[
+        str, Setting("what each row is a use of (default: lemma, word or the target)", "COLUMN")
+    ] = ""
+    group: Annotated[
+        str, Setting("rows that are no independent evidence, such as a document's", "COLUMN")
+    ] = ""
+    # Empty, and not None, which is how a DataFrame is recorded.
+    test: Annotated[
+        Source, Setting("the rows to score (default: hold out each use in turn)", "FILE")
+    ] = ""
+    split: Annotated[
+        str, Setting("score the rows that say test here, and learn from the others", "COLUMN")
+    ] = ""
+    shuffles: Annotated[
+        int, Setting("the most for each word's test (default: 200 times the number of words)")
+    ] = 0
+    seed: Seed = 0
+    reading: Reading = DEFAULT_OPTIONS
+
+    def __post_init__(self) -> None:
+        if self.has_test_file and self.split:
+            raise InputError("--test and --split both name the rows to score: give one")
+        if (self.has_test_file or self.split) and not self.sense:
+            raise InputError("--test and --split score known senses: name their column, --sense")
+        if self.shuffles < 0 or self.seed < 0:
+            raise InputError("the shuffles and the seed must be at least 0")
+
+    @property
+    def has_test_file(self) -> bool:
+        return not isinstance(self.test, str) or bool(self.test)
