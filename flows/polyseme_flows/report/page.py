@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from matplotlib.figure import Figure
 
 from polyseme.results import Result
+from polyseme.results.paper import Sheet, on_sheet
 from polyseme_flows.report.characters import legible
 from polyseme_flows.report.figures import encode, style
 from polyseme_flows.report.phrases import short_names
@@ -31,6 +32,9 @@ class Page:
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, Figure] = {}
         self._svgs: dict[str, bytes] = {}
+        self._paper_tables: dict[str, tuple[pd.DataFrame, str]] = {}
+        self._methods: list[str] = []
+        self._bibtex = ""
 
     def section(self, heading: str) -> None:
         """Begin a section."""
@@ -59,6 +63,26 @@ class Page:
     ) -> None:
         """Add a table's first ``most`` rows. A ``folded`` one opens at a click on its caption."""
         self._blocks.append({"kind": "table", "folded": folded, **_table(table, caption, most)})
+
+    def paper_table(self, name: str, table: pd.DataFrame, caption: str) -> None:
+        """Offer a short table to a paper. The report does not show it."""
+        self._paper_tables[name] = table, caption
+
+    def methods(self, sentences: str, bibtex: str = "") -> None:
+        """Add to the methods paragraph, which names the models and the software by itself.
+
+        ``[@key]`` or ``[@one; @two]`` cites entries of ``bibtex``, or of polyseme's references.bib.
+        """
+        self._methods.append(sentences)
+        self._bibtex += f"\n{bibtex}"
+
+    def methods_of(self, part: Result) -> None:
+        """Add the sentences that another result's report has for the methods paragraph."""
+        with on_sheet(Sheet()):
+            other = part.render(part)
+        if isinstance(other, Page):
+            self._methods += other._methods
+            self._bibtex += other._bibtex
 
     def widget(self, template: Path, data: object) -> None:
         """Add an interactive part: a Jinja template, which is given ``data``.
