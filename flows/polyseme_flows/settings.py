@@ -31,14 +31,12 @@ def as_source(corpus: object) -> _Table:
         return str(corpus)
     if corpus is None:
         raise InputError("the corpus was a DataFrame, which is not saved: run it from Python")
-    import pandas as pd
+    from polyseme.readers.lists import as_frame
 
-    if not isinstance(corpus, pd.DataFrame):
-        raise InputError(f"a corpus is a path or a DataFrame, not {type(corpus).__name__}")
-    return corpus
+    return as_frame(corpus)
 
 
-#: A setting that names a file. A DataFrame can stand in for it, and is recorded as null.
+#: A setting that names a file. A DataFrame or a list can stand in, and is recorded as null.
 Source = Annotated[
     _Table,
     TABLE,

@@ -51,8 +51,8 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(save, name, content,
 def test_a_missing_file_and_a_wrong_argument_are_input_errors(tmp_path, save):
     with pytest.raises(InputError, match=r"cannot read .*absent.csv: No such file"):
         read_corpus(tmp_path / "absent.csv")
-    with pytest.raises(InputError, match="a path or a DataFrame, not a list"):
-        read_corpus(["A [[seal]]."])
+    with pytest.raises(InputError, match="a DataFrame or a list of sentences, not set"):
+        read_corpus({"A [[seal]]."})
     with pytest.raises(InputError, match="unknown encoding 'utf-9'"):
         read_corpus(save("a.csv", "text\n[[a]]"), ReadOptions(encoding="utf-9"))
 
