@@ -45,6 +45,30 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Measure:
+    """A column of results that ``--by`` subtracts between parts."""
+
+    table: str
+    column: str
+    #: The columns that tell the table's rows apart.
+    keys: tuple[str, ...] = ("model", "layer")
+    #: The columns that bound its 95% interval, if it has one.
+    interval: tuple[str, str] | None = ("low", "high")
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What ``--by`` needs to know of a study. With none of it, parts are only set side by side."""
+
+    measures: tuple[Measure, ...] = ()
+    #: From the settings, the input's columns with a row for each that is studied. By default
+    #: they are those of ``read_corpus``, of the first setting that a run cannot do without.
+    rows: Callable[[Any], pd.DataFrame] | None = None
+    #: The method reads ``by`` itself, as a contrast within items must, and runs once.
+    own: bool = False
+
+
+@dataclass(frozen=True)
 class Study(Generic[Settings]):
     """What an entry point of ``polyseme.studies`` names, under the same ``name``."""
 
@@ -67,6 +91,7 @@ class Study(Generic[Settings]):
     mention: Callable[[Result, Path], Iterable[str]] | None = None
     #: Whether the command saves its result when it is given no ``--out``.
     always_saves: bool = True
+    parts: Parts = Parts()
 
     def __post_init__(self) -> None:
         check_arguments(self.settings, ["help", "out", *(own.name for own in fields(Endpoints))])

@@ -90,6 +90,8 @@ class Corpus:
     #: Whether each row is a pair of uses. It then gives two examples, one after the other, with
     #: the labels ``pair`` and ``side``.
     paired: bool = False
+    #: The skipped rows whose cells in ``table`` cannot be trusted.
+    malformed: frozenset[int] = frozenset()
 
     @property
     def label_names(self) -> list[str]:

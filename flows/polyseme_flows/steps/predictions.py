@@ -1,4 +1,4 @@
-"""A classifier's answers, as a table beside the rows that they are about."""
+"""Answers, as a table beside the rows that they are about."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from polyseme.activations import Alignment
-from polyseme.corpus import Corpus, Skipped, describe_skipped
+from polyseme.corpus import Corpus, Example, Skipped, describe_skipped, name_aside
+from polyseme.readers.parts import own_columns
+from polyseme.readers.records import cell_text
 from polyseme.requests.tuning import Classified
 from polyseme.results import skipped_table
 from polyseme.results.target_rows import describe_rows, making_room
@@ -15,6 +17,31 @@ from polyseme.results.target_rows import describe_rows, making_room
 log = logging.getLogger(__name__)
 
 _OWN = ("predicted", "probability", "reason")
+
+
+def with_own_columns(
+    table: pd.DataFrame, corpus: Corpus, examples: Iterable[Example]
+) -> pd.DataFrame:
+    """With the input's columns after its own. It has a row for each of these examples."""
+    return beside(table, own_columns(corpus, list(examples)))
+
+
+def beside(table: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    """An input's column whose name is taken is ``input_NAME``, unless it only repeats ours.
+
+    The name ``model`` is always taken, since tables are stacked under it.
+    """
+    given = own.set_axis(table.index).rename(columns=str)
+    given = given.loc[:, ~given.columns.duplicated()]
+    repeated = [
+        name
+        for name in given.columns.intersection(table.columns)
+        if list(map(cell_text, given[name].array)) == list(map(cell_text, table[name].array))
+    ]
+    given = given.drop(columns=repeated)
+    for name in given.columns.intersection([*table.columns, "model"]):
+        given = given.rename(columns={name: name_aside(name, {*table.columns, *given.columns})})
+    return pd.concat([table, given], axis=1)
 
 
 def likeliest(answer: Classified) -> pd.DataFrame:

@@ -11,9 +11,33 @@ PAIR_COLUMNS = ("sentence1", "sentence2")
 Repeated = Literal["first", "last", "all"]
 Offsets = Literal["characters", "bytes", "utf-16", "from-1", "from-1-inclusive", "inclusive"]
 
+_PARTS = "a part of the data"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartOptions:
+    """Which rows are studied. A reader applies ``where``, and a study is divided ``by``."""
+
+    where: Annotated[
+        tuple[str, ...],
+        Setting(
+            'keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"',
+            "EXPR",
+            section=_PARTS,
+        ),
+    ] = ()
+    by: Annotated[
+        str,
+        Setting("a result for each of its values, and their differences", "COLUMN", section=_PARTS),
+    ] = ""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.where, str):
+            object.__setattr__(self, "where", (self.where,))
+
 
 @dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(PartOptions):
     """Column names are needed only when the headers are not the usual ones."""
 
     text_column: Annotated[str | None, Setting("the text (default: text or sentence)", "NAME")] = (
@@ -66,6 +90,7 @@ class ReadOptions:
     ] = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for name, choices in (("repeated", get_args(Repeated)), ("offsets", get_args(Offsets))):
             value = getattr(self, name)
             if value is not None and value not in choices:

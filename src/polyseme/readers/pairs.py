@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from os import PathLike
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ import pandas as pd
 
 from polyseme.corpus import Skipped
 from polyseme.errors import InputError
+from polyseme.readers.labels import label_key
 from polyseme.readers.options import DEFAULT_OPTIONS, PAIR_COLUMNS, ReadOptions
+from polyseme.readers.parts import choose, still_skipped, table_rows
 from polyseme.readers.rows import RowError, quoted, require_usable
 from polyseme.readers.saved import with_saved
 from polyseme.readers.tables import read_table
@@ -39,6 +42,8 @@ class Pairs:
     pairs: Sequence[LabelledPair]
     skipped: Sequence[Skipped]
     warnings: Sequence[str]
+    #: The input's own columns: ``table.iloc[pair.row]`` is the row.
+    table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False, repr=False)
 
 
 def read_pairs(
@@ -67,8 +72,30 @@ def read_pairs(
             pairs.append(LabelledPair(row, line, first, second, _label(cell)))
         except RowError as error:
             skipped.append(Skipped(row, line, str(error), first))
-    require_usable(table.source, len(pairs), skipped, options.strict)
-    return Pairs(table.source, pairs, skipped, [*notes, *table.warnings])
+    frame = source if isinstance(source, pd.DataFrame) else table.frame
+    read = Pairs(table.source, pairs, skipped, [*notes, *table.warnings], frame)
+    if options.where and pairs:
+        read = _kept(read, table.faults, options)
+    require_usable(read.source, len(read.pairs), read.skipped, options.strict)
+    return read
+
+
+def pair_columns(read: Pairs) -> pd.DataFrame:
+    """All that a filter can name: the input's columns, and where each pair is."""
+    rows = table_rows(read.table, [pair.row for pair in read.pairs])
+    free = {"row", "line"} - {label_key(str(name)) for name in rows.columns}
+    return rows.assign(**{name: [getattr(p, name) for p in read.pairs] for name in sorted(free)})
+
+
+def _kept(read: Pairs, malformed: Collection[int], options: ReadOptions) -> Pairs:
+    where, exact = options.where, options.exact_labels
+    kept, warnings = choose(pair_columns(read), read.source, where, exact)
+    return replace(
+        read,
+        pairs=list(compress(read.pairs, kept)),
+        skipped=still_skipped(read.skipped, read.table, malformed, where, exact),
+        warnings=[*read.warnings, *warnings],
+    )
 
 
 def _label(cell: str) -> bool | None:

@@ -14,7 +14,7 @@ from polyseme.readers.text import read_text
 from polyseme.settings import parse_settings
 
 FORMAT_VERSION = 1
-_OF_A_RUN = ("strict", "mask_token", "saved_reading")
+_OF_A_RUN = ("strict", "mask_token", "saved_reading", "where", "by")
 
 
 def saved_path(source: str | os.PathLike[str]) -> Path:

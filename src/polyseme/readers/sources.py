@@ -22,6 +22,7 @@ from polyseme.readers.corpora.wic import read_wic
 from polyseme.readers.corpora.wsd_xml import read_wsd_xml
 from polyseme.readers.folders import check_size, files_under, joined
 from polyseme.readers.options import DEFAULT_OPTIONS, ReadOptions
+from polyseme.readers.parts import kept_rows
 from polyseme.readers.rows import require_usable
 from polyseme.readers.semcor import has_semcor_name, read_semcor
 from polyseme.readers.tables import read_table, source_path
@@ -85,6 +86,7 @@ def read_judged_pairs(
 
 
 def _usable(corpus: Corpus, options: ReadOptions) -> Corpus:
+    corpus = kept_rows(corpus, options)
     require_usable(corpus.source, len(corpus.examples), corpus.skipped, options.strict)
     return replace(corpus, mask_token=options.mask_token)
 
@@ -139,4 +141,5 @@ def _read_semcor(path: Path, options: ReadOptions, sentences: bool) -> Corpus:
 def _read_table(source: Path | pd.DataFrame, options: ReadOptions, sentences: bool) -> Corpus:
     table = read_table(source, options, expected=text_headers(options))
     frame = source if isinstance(source, pd.DataFrame) else None
-    return single_or_paired(table, options, sentences, frame)
+    corpus = single_or_paired(table, options, sentences, frame)
+    return replace(corpus, malformed=frozenset(table.faults))
