@@ -1,11 +1,12 @@
 """All that a study of words' meanings is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import Setting
+from polyseme_analyzer.induction.requests import InductionOptions
 from polyseme_flows.settings import EncoderSettings, Reading, Seed, Source, Targets
 
 
@@ -29,10 +30,11 @@ class MeaningsSettings(EncoderSettings):
         str, Setting("score the rows that say test here, and learn from the others", "COLUMN")
     ] = ""
     shuffles: Annotated[
-        int, Setting("the most for each word's test (default: 200 times the number of words)")
+        int, Setting("the most for each word's test (default: 2,000, or 50 for each word)")
     ] = 0
     seed: Seed = 0
     reading: Reading = DEFAULT_OPTIONS
+    induction: InductionOptions = field(default_factory=InductionOptions)
 
     def __post_init__(self) -> None:
         if self.has_test_file and self.split:

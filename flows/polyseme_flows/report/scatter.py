@@ -1,6 +1,5 @@
 """A scatter of each word's uses, in which a point leads to its sentence."""
 
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from polyseme_flows.report.figures import colour
+from polyseme_flows.report.layout import panels
 from polyseme_flows.report.page import TEMPLATES, Page
 
 # The page stays small and quick however many uses there are. The tables have the rest.
@@ -26,21 +26,18 @@ def add_scatter(page: Page, points: pd.DataFrame) -> None:
     ``about`` that is said under a panel's name. Panels keep their order of appearance.
     """
     points = points.dropna(subset=["x", "y"])
-    panels = [rows for _, rows in points.groupby("panel", sort=False)]
-    if shown := panels[:MOST_PANELS]:
+    every = [rows for _, rows in points.groupby("panel", sort=False)]
+    if shown := every[:MOST_PANELS]:
         most = min(_MOST_IN_PANEL, MOST_POINTS // len(shown))
-        data = {"panels": [_panel(rows, most) for rows in shown], "total": len(panels)}
+        data = {"panels": [_panel(rows, most) for rows in shown], "total": len(every)}
         page.widget(TEMPLATES / "scatter.html", data)
 
 
 def scatter_figure(points: pd.DataFrame, most: int = 6) -> Figure:
     """The first panels of the same ``points``, for ``Page.figure``."""
-    panels = list(points.dropna(subset=["x", "y"]).groupby("panel", sort=False))[:most]
-    across = min(3, max(1, len(panels)))
-    down = max(1, ceil(len(panels) / across))
-    figure = Figure(figsize=(3.1 * across, 3.2 * down))
-    for place, (name, rows) in enumerate(panels, start=1):
-        axes = figure.add_subplot(down, across, place)
+    shown = list(points.dropna(subset=["x", "y"]).groupby("panel", sort=False))[:most]
+    figure, every = panels(max(1, len(shown)), size=(3.1, 3.2), least=1.6)
+    for axes, (name, rows) in zip(every, shown, strict=False):
         kinds = _kinds(rows)
         marks = [
             axes.scatter(

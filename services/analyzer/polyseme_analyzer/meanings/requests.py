@@ -14,7 +14,7 @@ class MeaningsOptions:
     sense: Annotated[str, Setting("the label that holds the senses")]
     group: Annotated[str, Setting("a label whose rows are held out together")] = ""
     split: Annotated[str, Setting("a label that says test in the rows to score")] = ""
-    shuffles: Annotated[int, Setting("the most for a word; 0 is 200 for each word")] = 0
+    shuffles: Annotated[int, Setting("the most for a word; 0 is 50 for each word, or 2,000")] = 0
     seed: Annotated[int, Setting("for all that is random")] = 0
 
     def __post_init__(self) -> None:

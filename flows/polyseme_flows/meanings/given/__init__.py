@@ -1,0 +1,1 @@
+"""The study where the senses are given."""
