@@ -55,6 +55,11 @@ class Measure:
     #: The columns that bound its 95% interval, if it has one.
     interval: tuple[str, str] | None = ("low", "high")
 
+    @staticmethod
+    def named(table: str, column: str, keys: tuple[str, ...] = ("model", "layer")) -> Measure:
+        """One whose interval is in ``COLUMN_low`` and ``COLUMN_high``."""
+        return Measure(table, column, keys, (f"{column}_low", f"{column}_high"))
+
 
 @dataclass(frozen=True)
 class Parts:

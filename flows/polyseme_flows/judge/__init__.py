@@ -1,8 +1,13 @@
 """Do two sentences mean the same?"""
 
 from polyseme_flows.judge.settings import JudgeSettings
-from polyseme_flows.study import Study, also_exports
+from polyseme_flows.study import Measure, Parts, Study, also_exports, deferred
 
-STUDY = Study.of_package(__name__, JudgeSettings, headline=("summary",))
+_PARTS = Parts(
+    tuple(Measure.named("summary", name, ("model",)) for name in ("accuracy", "auc", "share_yes")),
+    rows=deferred(f"{__name__}.method:rows"),
+)
+
+STUDY = Study.of_package(__name__, JudgeSettings, headline=("summary",), parts=_PARTS)
 
 __getattr__ = also_exports("judge")

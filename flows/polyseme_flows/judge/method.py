@@ -5,7 +5,8 @@ import math
 import pandas as pd
 
 from polyseme.corpus import Skipped, digest
-from polyseme.readers.pairs import Pairs, read_pairs
+from polyseme.readers.pairs import Pairs, pair_columns, read_pairs
+from polyseme.readers.parts import table_rows
 from polyseme.readers.rows import refuse_skipped
 from polyseme.requests.generator import (
     GeneratorModel,
@@ -18,12 +19,21 @@ from polyseme_flows.judge.summary import measures, state_finding
 from polyseme_flows.services import Services
 from polyseme_flows.steps.judges import check_judge, distrust
 from polyseme_flows.steps.models import describe_generators
+from polyseme_flows.steps.predictions import beside
 from polyseme_flows.steps.signatures import model_version, signature
 from polyseme_flows.study import Outcome
 
 
+def _read(settings: JudgeSettings) -> Pairs:
+    return read_pairs(settings.pairs, settings.reading, settings.columns, settings.label)
+
+
+def rows(settings: JudgeSettings) -> pd.DataFrame:
+    return pair_columns(_read(settings))
+
+
 def prepare(settings: JudgeSettings, services: Services) -> tuple[Pairs, list[GeneratorModel]]:
-    read = read_pairs(settings.pairs, settings.reading, settings.columns, settings.label)
+    read = _read(settings)
     judges = describe_generators(services, settings.models)
     for judge in judges:
         # No pairs cost nothing, and find out a model that cannot judge.
@@ -59,8 +69,9 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
         skipped += unjudged
         warnings += found.warnings
 
+    judged = pd.concat(judgements, ignore_index=True)
     tables = {
-        "judgements": pd.concat(judgements, ignore_index=True),
+        "judgements": beside(judged, table_rows(read.table, judged["row"].tolist())),
         "summary": pd.DataFrame(summary),
         "check": pd.concat(checks, ignore_index=True),
     }
@@ -83,6 +94,7 @@ def _judgements(read: Pairs, scores: "pd.Series[float]") -> pd.DataFrame:
             "is_paraphrase": scores > 0,
             "label": [math.nan if pair.label is None else int(pair.label) for pair in read.pairs],
             "line": [pair.line for pair in read.pairs],
+            "row": [pair.row for pair in read.pairs],
         }
     )
     return table[scores.notna()]

@@ -30,7 +30,8 @@ class JudgeSettings:
     precision: GeneratorPrecision = "float32"
     seed: Annotated[int, Setting("has no effect: nothing here is drawn at random")] = 0
     reading: Annotated[
-        ReadOptions, Setting(section="reading the pairs", only=("sheet", "encoding", "strict"))
+        ReadOptions,
+        Setting(section="reading the pairs", only=("sheet", "encoding", "strict", "where", "by")),
     ] = DEFAULT_OPTIONS
 
     def __post_init__(self) -> None:

@@ -24,6 +24,7 @@ from polyseme_flows.steps.aligning import skip, unaligned_by_any
 from polyseme_flows.steps.judges import checked_judge
 from polyseme_flows.steps.labelled import narrowed
 from polyseme_flows.steps.languages import identify
+from polyseme_flows.steps.predictions import with_own_columns
 from polyseme_flows.steps.probed_rows import blanked, unused_rows
 from polyseme_flows.steps.signatures import model_version
 from polyseme_flows.study import Outcome
@@ -71,7 +72,7 @@ def method(settings: RewordSettings, services: Services) -> Outcome:
 
     rewordings = tables.rewordings(examples, attempts, options.label)
     found = {
-        "rewordings": rewordings,
+        "rewordings": _beside_sources(rewordings, corpus),
         "share_kept": tables.share_kept(rewordings),
         "enlarged": tables.enlarged(examples, reworded, options.group, settings.generator_model),
         "candidates": tables.candidates(attempts),
@@ -86,11 +87,18 @@ def method(settings: RewordSettings, services: Services) -> Outcome:
     if reworded:
         analysed, notes = _analyse(corpus, originals, reworded, settings, services)
         found, warnings = found | analysed, warnings + notes
+        found["predictions"] = _beside_sources(found["predictions"], corpus)
     skipped = [*corpus.skipped, *unused.values()]
     skipped += [row for own in originals.values() for row in own.skipped]
     signature = _sign(settings, originals, reworded, services)
     finding = state_finding(found, options.label)
     return Outcome(finding, found, skipped_table(skipped), warnings, signature)
+
+
+def _beside_sources(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    sources = [corpus.examples[number] for number in table["example"]]
+    placed = table.assign(row=[e.row for e in sources], line=[e.line for e in sources])
+    return with_own_columns(placed, corpus, sources)
 
 
 def _embed(

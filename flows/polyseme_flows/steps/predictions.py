@@ -70,5 +70,7 @@ def beside_input(
         first = describe_skipped(corpus.source, skipped[0])
         log.warning("rows without a prediction: %d. The first is %s", len(skipped), first)
         table = table.astype({"start": "Int64", "end": "Int64"})
-        table = pd.concat([table, skipped_table(skipped)]).fillna({"predicted": ""})
+        table = pd.concat([table, skipped_table(skipped)])
+        if predictions["predicted"].dtype.kind != "f":
+            table = table.fillna({"predicted": ""})
     return table.sort_values("row", kind="stable", ignore_index=True)
