@@ -25,7 +25,7 @@ def shown(engine, monkeypatch):
         prompts = []
 
         def generate(bench, jobs, *options):
-            prompts.extend(bench.model.tokenizer.decode(tokens) for tokens, _ in jobs)
+            prompts.extend(bench.model.tokenizer.decode(tokens) for tokens, *_ in jobs)
             return [[Generation(output, -1.0, True)] for _ in jobs]
 
         monkeypatch.setattr(Workbench, "generate", generate)

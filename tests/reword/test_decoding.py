@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import pytest
 import torch
@@ -52,6 +53,17 @@ def test_a_random_model_writes_every_target_whole_once_and_in_order(hasty, store
         assert [match[0].lower() for match in found] == phrases
         given = tables["spans"][tables["spans"]["candidate"] == row.Index]
         assert list(zip(given["start"], given["end"], strict=True)) == [m.span() for m in found]
+
+
+@pytest.mark.slow
+def test_a_rewording_begins_with_its_opening_and_french_has_its_own_prompt(hasty, store):
+    engine, sentences = GeneratorEngine(store, "cpu"), tuple(map(marked, SENTENCES[:3]))
+    given = RewordRequest(hasty("llama"), sentences, max_new_tokens=40, openings=("At noon",) * 3)
+    english, french = (
+        engine.reword(replace(given, language=code)).tables["candidates"] for code in ("en", "fr")
+    )
+    assert set(english["text"].str[:7]) == set(french["text"].str[:7]) == {"At noon"}
+    assert list(english["score"]) != list(french["score"])
 
 
 def decode(model, source, likely, constrained=True, penalty=0):

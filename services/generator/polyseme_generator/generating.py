@@ -12,7 +12,7 @@ from polyseme_generator.answers import Answer, frame, read_answer
 from polyseme_generator.chats import Chat
 from polyseme_generator.decoding.search import Tokens
 from polyseme_generator.models import Model
-from polyseme_generator.workbench import Workbench
+from polyseme_generator.workbench import GenerationJob, Workbench
 
 _GENERATIONS = {"prompt": int, "rank": int, "text": str, "score": float, "finished": bool}
 _CANDIDATES = {
@@ -34,7 +34,7 @@ def generate(bench: Workbench, request: GenerateRequest) -> Findings:
             raise InputError(f"prompts[{number}] is empty")
         if fault := model.overflow(len(tokens), decoding.max_new_tokens):
             raise InputError(f"prompts[{number}]: {fault}")
-        jobs.append((tokens, decoding))
+        jobs.append(GenerationJob(tokens, decoding))
     rows = [
         (number, rank, *generation)
         for number, generations in enumerate(bench.generate(jobs, request.batch_size))
@@ -49,7 +49,7 @@ def paraphrase(bench: Workbench, request: ParaphraseRequest) -> Findings:
     prompts, decodings = request.prompts or (Prompt(),), request.decodings or (Decoding(),)
     encode = prompting(model, prompts, request.prefix)
     most_new = max(decoding.max_new_tokens for decoding in decodings)
-    jobs: dict[tuple[int, int, int], tuple[Tokens, Decoding]] = {}
+    jobs: dict[tuple[int, int, int], GenerationJob] = {}
     skipped = []
     for number, sentence in enumerate(request.sentences):
         encoded = encode(sentence)
@@ -57,8 +57,10 @@ def paraphrase(bench: Workbench, request: ParaphraseRequest) -> Findings:
         if fault or not sentence.strip():
             skipped.append((number, f"as a prompt, {fault}" if fault else "it is empty"))
         elif not request.check_only:
+            words = request.openings[number] if request.openings else ""
             for p, d in product(range(len(encoded)), range(len(decodings))):
-                jobs[number, p, d] = (encoded[p], decodings[d])
+                opening = opening_tokens(model, prompts[p], words)
+                jobs[number, p, d] = GenerationJob(encoded[p], decodings[d], opening)
 
     rows, generated = [], bench.generate(list(jobs.values()), request.batch_size, request.best)
     for (number, p, d), generations in zip(jobs, generated, strict=True):
@@ -84,6 +86,16 @@ def prompting(
     """From a sentence to what the model reads: a chat for each prompt, or the one prefixed text."""
     _check_generates(model)
     return _chatting(model, prompts) if model.info.kind == "causal" else _prefixing(model, prefix)
+
+
+def opening_tokens(model: Model, prompt: Prompt, words: str) -> Tokens:
+    """The first new tokens of an answer whose paraphrase begins with these words."""
+    if not words:
+        return ()
+    if model.info.kind == "causal":
+        before = prompt.answer.partition("{paraphrase}")[0]
+        words = before.removeprefix(frame(prompt)[0] if prompt.continued else "") + words
+    return model.encode(words, add_special_tokens=False, split_special_tokens=True)
 
 
 def _check_generates(model: Model) -> None:

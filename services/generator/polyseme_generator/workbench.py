@@ -29,6 +29,13 @@ class Generation(NamedTuple):
     finished: bool
 
 
+class GenerationJob(NamedTuple):
+    prompt: Tokens
+    decoding: Decoding
+    #: The tokens that it must write first.
+    opening: Tokens = ()
+
+
 class SearchJob(NamedTuple):
     prompt: Tokens
     #: As JSON, all that decides the result besides the model and the prompt.
@@ -47,18 +54,15 @@ class Workbench:
     on_progress: OnProgress
 
     def generate(
-        self, jobs: Sequence[tuple[Tokens, Decoding]], batch_size: int, best: int | None = None
+        self, jobs: Sequence[GenerationJob], batch_size: int, best: int | None = None
     ) -> list[list[Generation]]:
         """Each job's generations, best first."""
-        model, opening = self.model, starting_with(self.model.start[1:])
-        searches = [
-            SearchJob(
-                prompt,
-                _settings(how, best),
-                partial(Search, how, model.vocabulary, model.start[:1] or prompt, opening, best),
-            )
-            for prompt, how in jobs
-        ]
+        model, searches = self.model, []
+        for prompt, how, opening in jobs:
+            forced = starting_with(model.start[1:] + opening)
+            begin = partial(Search, how, model.vocabulary, model.start[:1] or prompt, forced, best)
+            settings = (_settings(how, best), opening) if opening else _settings(how, best)
+            searches.append(SearchJob(prompt, settings, begin))
         return self.search(searches, batch_size)
 
     def search(self, jobs: Sequence[SearchJob], batch_size: int) -> list[list[Generation]]:

@@ -9,6 +9,7 @@ from polyseme.errors import InputError
 
 DEFAULT_GENERATOR = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MULTILINGUAL_JUDGE = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 Precision = Literal["float32", "bfloat16"]
 Kind = Literal["causal", "encoder-decoder", "classifier"]
@@ -128,8 +129,11 @@ class ParaphraseRequest:
     check_only: bool = False
     #: How many of each search's best beams are wanted; by default all. Fewer let it end sooner.
     best: int | None = None
+    #: The words with which each sentence's paraphrase must begin: none, or one for each sentence.
+    openings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        _check_openings(self.openings, len(self.sentences))
         if self.best is not None and self.best < 1:
             raise InputError(f"at least 1 candidate is needed, not {self.best}")
         _check_running(self.precision, self.batch_size)
@@ -153,8 +157,13 @@ class RewordRequest:
     max_new_tokens: int = 100
     precision: Precision = "float32"
     batch_size: int = BATCH_SIZE
+    #: The words with which each sentence's rewording must begin: none, or one for each sentence.
+    openings: tuple[str, ...] = ()
+    #: Of the prompt, which is English for any but ``fr``.
+    language: str = "en"
 
     def __post_init__(self) -> None:
+        _check_openings(self.openings, len(self.sentences))
         if self.num_beams < _FEWEST_REWORDING_BEAMS:
             raise InputError(
                 f"rewording needs at least {_FEWEST_REWORDING_BEAMS} beams, not {self.num_beams}"
@@ -185,6 +194,11 @@ class ToxicityRequest:
     texts: tuple[str, ...]
     #: The class that means toxic. Empty for the one that is named so.
     label: str = ""
+
+
+def _check_openings(openings: tuple[str, ...], sentences: int) -> None:
+    if openings and len(openings) != sentences:
+        raise InputError(f"there are {len(openings)} openings for {sentences} sentences")
 
 
 def _check_running(precision: str, batch_size: int = BATCH_SIZE) -> None:

@@ -374,6 +374,7 @@ class ParaphraseRequest(google.protobuf.message.Message):
     BATCH_SIZE_FIELD_NUMBER: builtins.int
     CHECK_ONLY_FIELD_NUMBER: builtins.int
     BEST_FIELD_NUMBER: builtins.int
+    OPENINGS_FIELD_NUMBER: builtins.int
     FRAGMENT_FIELD_NUMBER: builtins.int
     model: builtins.str
     """A causal model with a chat template, or an encoder-decoder."""
@@ -400,6 +401,10 @@ class ParaphraseRequest(google.protobuf.message.Message):
         """By default greedy search."""
 
     @property
+    def openings(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The words with which each sentence's paraphrase must begin: none, or one for each sentence."""
+
+    @property
     def fragment(self) -> polyseme.v1.transport_pb2.Fragment:
         """In place of the other fields, when the request is too large for a message."""
 
@@ -415,10 +420,11 @@ class ParaphraseRequest(google.protobuf.message.Message):
         batch_size: builtins.int | None = ...,
         check_only: builtins.bool = ...,
         best: builtins.int | None = ...,
+        openings: collections.abc.Iterable[builtins.str] | None = ...,
         fragment: polyseme.v1.transport_pb2.Fragment | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_best", b"_best", "_precision", b"_precision", "_prefix", b"_prefix", "batch_size", b"batch_size", "best", b"best", "fragment", b"fragment", "precision", b"precision", "prefix", b"prefix"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_best", b"_best", "_precision", b"_precision", "_prefix", b"_prefix", "batch_size", b"batch_size", "best", b"best", "check_only", b"check_only", "decodings", b"decodings", "fragment", b"fragment", "model", b"model", "precision", b"precision", "prefix", b"prefix", "prompts", b"prompts", "sentences", b"sentences"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_best", b"_best", "_precision", b"_precision", "_prefix", b"_prefix", "batch_size", b"batch_size", "best", b"best", "check_only", b"check_only", "decodings", b"decodings", "fragment", b"fragment", "model", b"model", "openings", b"openings", "precision", b"precision", "prefix", b"prefix", "prompts", b"prompts", "sentences", b"sentences"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_batch_size", b"_batch_size"]) -> typing.Literal["batch_size"] | None: ...
     @typing.overload
@@ -492,6 +498,8 @@ class RewordRequest(google.protobuf.message.Message):
     MAX_NEW_TOKENS_FIELD_NUMBER: builtins.int
     PRECISION_FIELD_NUMBER: builtins.int
     BATCH_SIZE_FIELD_NUMBER: builtins.int
+    OPENINGS_FIELD_NUMBER: builtins.int
+    LANGUAGE_FIELD_NUMBER: builtins.int
     FRAGMENT_FIELD_NUMBER: builtins.int
     model: builtins.str
     """A causal model with a chat template, or an encoder-decoder."""
@@ -505,9 +513,15 @@ class RewordRequest(google.protobuf.message.Message):
     """"float32" (the default) or "bfloat16"."""
     batch_size: builtins.int
     """The most prompts under way at once, which bounds memory; by default 32."""
+    language: builtins.str
+    """Of the prompt: "fr" for French, and English for any other code or none."""
     @property
     def sentences(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___MarkedSentence]:
         """The sources."""
+
+    @property
+    def openings(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The words with which each sentence's rewording must begin: none, or one for each sentence."""
 
     @property
     def fragment(self) -> polyseme.v1.transport_pb2.Fragment:
@@ -523,14 +537,18 @@ class RewordRequest(google.protobuf.message.Message):
         max_new_tokens: builtins.int | None = ...,
         precision: builtins.str | None = ...,
         batch_size: builtins.int | None = ...,
+        openings: collections.abc.Iterable[builtins.str] | None = ...,
+        language: builtins.str | None = ...,
         fragment: polyseme.v1.transport_pb2.Fragment | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_copy_penalty", b"_copy_penalty", "_max_new_tokens", b"_max_new_tokens", "_num_beams", b"_num_beams", "_precision", b"_precision", "batch_size", b"batch_size", "copy_penalty", b"copy_penalty", "fragment", b"fragment", "max_new_tokens", b"max_new_tokens", "num_beams", b"num_beams", "precision", b"precision"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_copy_penalty", b"_copy_penalty", "_max_new_tokens", b"_max_new_tokens", "_num_beams", b"_num_beams", "_precision", b"_precision", "batch_size", b"batch_size", "copy_penalty", b"copy_penalty", "fragment", b"fragment", "max_new_tokens", b"max_new_tokens", "model", b"model", "num_beams", b"num_beams", "precision", b"precision", "sentences", b"sentences"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_copy_penalty", b"_copy_penalty", "_language", b"_language", "_max_new_tokens", b"_max_new_tokens", "_num_beams", b"_num_beams", "_precision", b"_precision", "batch_size", b"batch_size", "copy_penalty", b"copy_penalty", "fragment", b"fragment", "language", b"language", "max_new_tokens", b"max_new_tokens", "num_beams", b"num_beams", "precision", b"precision"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_batch_size", b"_batch_size", "_copy_penalty", b"_copy_penalty", "_language", b"_language", "_max_new_tokens", b"_max_new_tokens", "_num_beams", b"_num_beams", "_precision", b"_precision", "batch_size", b"batch_size", "copy_penalty", b"copy_penalty", "fragment", b"fragment", "language", b"language", "max_new_tokens", b"max_new_tokens", "model", b"model", "num_beams", b"num_beams", "openings", b"openings", "precision", b"precision", "sentences", b"sentences"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_batch_size", b"_batch_size"]) -> typing.Literal["batch_size"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_copy_penalty", b"_copy_penalty"]) -> typing.Literal["copy_penalty"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_language", b"_language"]) -> typing.Literal["language"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_max_new_tokens", b"_max_new_tokens"]) -> typing.Literal["max_new_tokens"] | None: ...
     @typing.overload

@@ -6,10 +6,10 @@ from polyseme.analyses import Findings
 from polyseme.requests.generator import Decoding, RewordRequest
 from polyseme_generator.decoding.constrained import ConstrainedSearch
 from polyseme_generator.decoding.search import Search, Tokens, starting_with
-from polyseme_generator.generating import SKIPPED, prompting, typed_table
+from polyseme_generator.generating import SKIPPED, opening_tokens, prompting, typed_table
 from polyseme_generator.models import Model
 from polyseme_generator.rewording.copying import discourage_copying
-from polyseme_generator.rewording.prompt import PROMPT, ask
+from polyseme_generator.rewording.prompt import ENGLISH, FRENCH
 from polyseme_generator.rewording.target import Target
 from polyseme_generator.workbench import SearchJob, Workbench
 
@@ -20,11 +20,13 @@ _SPANS = dict.fromkeys(("candidate", "start", "end"), int)
 
 
 def reword(bench: Workbench, request: RewordRequest) -> Findings:
-    model, encode = bench.model, prompting(bench.model, (PROMPT,))
+    asking = FRENCH if request.language == "fr" else ENGLISH
+    model, encode = bench.model, prompting(bench.model, (asking.prompt,))
     jobs, targets, skipped = [], {}, []
     for number, (text, spans) in enumerate(request.sentences):
         target = Target(request.sentences[number], model)
-        (prompt,) = encode(ask(text, target.phrases) if model.info.kind == "causal" else text)
+        causal = model.info.kind == "causal"
+        (prompt,) = encode(asking.ask(text, target.phrases) if causal else text)
         length = len(model.encode(text, add_special_tokens=False))
         # What runs to twice its source's length is no rewording, and need not be waited for.
         decoding = Decoding(
@@ -37,8 +39,11 @@ def reword(bench: Workbench, request: RewordRequest) -> Findings:
             skipped.append((number, fault))
             continue
         penalty, sizes = float(request.copy_penalty), (decoding.num_beams, decoding.max_new_tokens)
-        begin = partial(_search, model, prompt, text, target, decoding, penalty)
-        jobs.append(SearchJob(prompt, ("reword", _RULES_VERSION, spans, penalty, sizes), begin))
+        words = request.openings[number] if request.openings else ""
+        opening = opening_tokens(model, asking.prompt, words)
+        begin = partial(_search, model, prompt, text, target, decoding, penalty, opening)
+        deciding = ("reword", _RULES_VERSION, spans, penalty, sizes, *opening)
+        jobs.append(SearchJob(prompt, deciding, begin))
         targets[number] = target
 
     candidates: list[tuple[object, ...]] = []
@@ -59,8 +64,14 @@ def reword(bench: Workbench, request: RewordRequest) -> Findings:
 
 
 def _search(
-    model: Model, prompt: Tokens, text: str, target: Target, decoding: Decoding, penalty: float
+    model: Model,
+    prompt: Tokens,
+    text: str,
+    target: Target,
+    decoding: Decoding,
+    penalty: float,
+    opening: Tokens,
 ) -> Search:
     copying = discourage_copying(text, model, penalty, target.tokens)
-    constraint = starting_with(model.start[1:], copying)
+    constraint = starting_with(model.start[1:] + opening, copying)
     return ConstrainedSearch(decoding, model.vocabulary, prompt, constraint, target)
