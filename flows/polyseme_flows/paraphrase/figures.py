@@ -14,15 +14,17 @@ from polyseme_flows.report.figures import (
     CONTROL,
     colour,
 )
+from polyseme_flows.report.layout import panels
+from polyseme_flows.report.legends import legend_below
 from polyseme_flows.report.phrases import short_names
 from polyseme_flows.steps.tables import of
 
 _COLOURS = {name: colour(number) for number, name in enumerate(DECODINGS)}
 _MARKERS = "osD^vP"
 _MEASURES = {
-    "format_rate": "Format rate",
-    "meaning_preserved": "Meaning preserved",
-    "levenshtein": "Levenshtein distance",
+    "format_rate": "Format",
+    "meaning_preserved": "Meaning",
+    "levenshtein": "Distance",
     "kept_rate": "Kept",
 }
 
@@ -32,19 +34,18 @@ def outcomes(candidates: pd.DataFrame) -> Figure:
     counts = {"kept": (status == "kept").sum(), "for review": (status == "review").sum()}
     rejected = count_reasons(candidates["reason"][status == "rejected"]).most_common()
     counts |= {f"rejected: {reason}": count for reason, count in rejected}
-    figure = Figure(figsize=(6.5, 0.7 + 0.3 * len(counts)))
-    axes = figure.subplots()
+    figure, (axes,) = panels(lines=len(counts))
     colours = [colour(0), colour(4), *[CONTROL] * len(rejected)]
     axes.bar_label(axes.barh(list(counts), list(counts.values()), color=colours), padding=3)
     axes.invert_yaxis()
     axes.set_xlabel("Candidates")
+    axes.margins(x=0.15)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure
 
 
 def meaning_against_diversity(configurations: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(8.5, 4.6))
-    axes = figure.subplots()
+    figure, (axes,) = panels(size=(7.0, 4.6))
     legend = [_key(name, _COLOURS[name]) for name in configurations["decoding"].unique()]
     for number, (model, name) in enumerate(short_names(configurations["model"]).items()):
         marker = _MARKERS[number % len(_MARKERS)]
@@ -61,8 +62,7 @@ def meaning_against_diversity(configurations: pd.DataFrame) -> Figure:
             axes.plot(x, y, marker, color=color, markersize=size, alpha=0.85, zorder=3)
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.04, 1.04), ylabel="Meaning preserved")
     axes.set_xlabel("Levenshtein distance from the source")
-    figure.legend(handles=legend, loc="outside right upper")
-    return figure
+    return legend_below(figure, *legend, columns=3)
 
 
 def measures(configurations: pd.DataFrame) -> Figure:
@@ -73,22 +73,22 @@ def measures(configurations: pd.DataFrame) -> Figure:
         labels = configurations["model"].map(names) + ": " + labels
     places = {label: place for place, label in enumerate(labels.unique())}
     decodings = list(configurations["decoding"].unique())
-    figure = Figure(figsize=(10.5, 1.1 + 0.42 * len(places)))
-    panels = figure.subplots(1, len(_MEASURES), sharey=True)
-    for axes, (measure, title) in zip(panels, _MEASURES.items(), strict=True):
+    lines = len(places) + len(places) // 2
+    figure, row = panels(len(_MEASURES), size=(2.2, 2.2), least=0.55, lines=lines, sharey=True)
+    for axes, (measure, title) in zip(row, _MEASURES.items(), strict=True):
         for number, decoding in enumerate(decodings):
             chosen = configurations["decoding"] == decoding
             at = labels[chosen].map(places) + 0.24 * (number - (len(decodings) - 1) / 2)
             _intervals(axes, configurations[chosen], measure, at, _COLOURS[decoding])
         axes.set(xlabel=title, xlim=(-0.05, 1.05), xticks=[0, 0.5, 1])
+        axes.xaxis.set_major_formatter("{x:g}")
         axes.set_yticks([place + 0.5 for place in places.values()], minor=True)
         axes.tick_params(axis="y", which="both", length=0)
         axes.grid(axis="y", which="minor", color="#e8e8e8")
-    panels[0].set_yticks(list(places.values()), list(places))
-    panels[0].set_ylim(len(places) - 0.5, -0.5)
+    row[0].set_yticks(list(places.values()), list(places))
+    row[0].set_ylim(len(places) - 0.5, -0.5)
     keys = [_key(name, _COLOURS[name]) for name in decodings]
-    figure.legend(handles=keys, loc="outside upper right", ncols=len(keys))
-    return figure
+    return legend_below(figure, *keys, columns=3)
 
 
 def _intervals(axes: Axes, rows: pd.DataFrame, measure: str, at: pd.Series, color: str) -> None:

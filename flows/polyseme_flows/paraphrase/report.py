@@ -9,6 +9,7 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.paraphrase import figures
 from polyseme_flows.paraphrase.effects import TOO_FEW
+from polyseme_flows.paraphrase.paper import offer_to_paper
 from polyseme_flows.paraphrase.tables import CONFIGURATION
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import short_names
@@ -56,6 +57,7 @@ def report(result: Result) -> Page:
     page.table(_brief(tables["configurations"]), "By configuration (tables/configurations.csv)")
     page.table(_brief(tables["by_corpus"]), "By corpus (tables/by_corpus.csv)", folded=comparing)
     page.table(tables["judge_check"], "The judge's check (tables/judge_check.csv)", folded=True)
+    offer_to_paper(page, result)
     return page
 
 
@@ -70,7 +72,9 @@ def _comparison(page: Page, tables: Tables) -> None:
     page.figure(
         "measures",
         partial(figures.measures, tables["configurations"]),
-        "Each prompt under each decoding, with 95% intervals. A prompt is named for its number of "
+        "Each prompt under each decoding: the shares of answers that keep the format, that keep "
+        "the meaning and that are kept, and their Levenshtein distance from the source, with 95% "
+        "intervals. A prompt is named for its number of "
         "examples, their set, and whether the answer is begun for the model.",
     )
     if len(tables.get("choice", ())):
