@@ -1,6 +1,5 @@
 """The figures of the aspect study."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from polyseme_flows.report.figures import CONTROL, colour, layer_axis
+from polyseme_flows.report.layout import panels
 from polyseme_flows.report.legends import legend_below, line_key, ring, ring_key
 from polyseme_flows.steps.tables import Tables, of
 
@@ -23,7 +23,6 @@ BASELINES = {
     "bag_of_words": "bag of words",
     "cnn": "text CNN",
 }
-_PANELS_ACROSS = 4
 _LOSS_POINTS = 40
 
 
@@ -36,27 +35,24 @@ def accuracies(tables: Tables, names: RunNames) -> Figure:
     lines = [(of_run(tables["aspect"], run), colour(n)) for n, run in enumerate(names)]
     lines += [(of(tables["baselines"], method=name), CONTROL) for name in BASELINES]
     tests = list(tables["overlap"]["test_set"])
-    across, down = min(len(tests), _PANELS_ACROSS), math.ceil(len(tests) / _PANELS_ACROSS)
-    figure = Figure(figsize=(min(10.4, 3.2 + 3.4 * across), down * (1 + 0.3 * len(lines))))
-    grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
-    for axes, test in zip(grid, tests, strict=False):
+    size = (max(2.5, 5 / len(tests)), 3)
+    figure, grid = panels(len(tests), size=size, least=1.0, lines=len(lines), sharey=True)
+    for axes, test in zip(grid, tests, strict=True):
         for place, (rows, own) in enumerate(lines):
             row = of(rows, test_set=test).iloc[0]
             axes.hlines(place, row["low"], row["high"], color=own)
             axes.plot(row["accuracy"], place, "X" if row["collapsed"] else "o", color=own)
-            axes.text(row["accuracy"], place - 0.2, f"{row['accuracy']:.2f}", ha="center", size=7)
+            beside = axes.get_yaxis_transform()
+            axes.text(1.03, place, f"{row['accuracy']:.2f}", va="center", transform=beside)
         axes.set(title=f"{test[:30]} ({row['n']:,})", xlabel="Accuracy")
         axes.grid(axis="x", color="#e8e8e8")
     grid[0].set_yticks(range(len(lines)), [*names.values(), *BASELINES.values()])
-    grid[0].set_ylim(len(lines) - 0.5, -0.8)
-    for axes in grid[len(tests) :]:
-        axes.remove()
+    grid[0].set_ylim(len(lines) - 0.5, -0.5)
     return figure
 
 
 def probe_curves(layers: pd.DataFrame, curve: pd.DataFrame, names: RunNames) -> Figure:
-    figure = Figure(figsize=(9.6, 3.5))
-    by_layer, by_size = figure.subplots(1, 2)
+    figure, (by_layer, by_size) = panels(2)
     for number, (run, name) in enumerate(names.items()):
         rows, own = of_run(layers, run).drop_duplicates("layer"), colour(number)
         if len(rows):
@@ -74,8 +70,7 @@ def probe_curves(layers: pd.DataFrame, curve: pd.DataFrame, names: RunNames) -> 
 
 
 def tuning_curves(steps: pd.DataFrame, epochs: pd.DataFrame, names: RunNames) -> Figure:
-    figure = Figure(figsize=(9.6, 3.5))
-    loss, accuracy = figure.subplots(1, 2)
+    figure, (loss, accuracy) = panels(2)
     for number, (run, name) in enumerate(names.items()):
         own = colour(number)
         for nth, (seed, rows) in enumerate(of_run(epochs, run).groupby("seed")):

@@ -7,6 +7,7 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.aspect import figures
 from polyseme_flows.aspect.figures import RunNames, of_run
+from polyseme_flows.aspect.paper import add_paper
 from polyseme_flows.report.confusion import MOST_SENTENCES, add_confusion
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import short_names
@@ -56,6 +57,7 @@ def report(result: Result) -> Page:
     _learning(page, tables, names)
     for number, (run, name) in enumerate(names.items(), start=1):
         _errors(page, tables, run, name, number)
+    add_paper(page, result, names)
     return page
 
 

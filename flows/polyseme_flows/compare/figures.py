@@ -7,33 +7,30 @@ from matplotlib.figure import Figure
 
 from polyseme_flows.compare.finding import by_pair
 from polyseme_flows.report.figures import colour, curve, each_model, layer_axis
+from polyseme_flows.report.layout import panels
 from polyseme_flows.report.legends import legend_below, line_key
 from polyseme_flows.report.phrases import Names
 
 MEASURES = {"cka": "Debiased linear CKA", "rsa": "RSA (Spearman)"}
-_ACROSS = 3
 
 
 def heat_maps(similarity: pd.DataFrame, names: Names, measure: str) -> Figure:
     pairs = list(by_pair(similarity, names))
-    across, down = min(len(pairs), _ACROSS), ceil(len(pairs) / _ACROSS)
-    figure = Figure(figsize=(1 + 2.9 * across, 2.9 * down))
-    for number, (a, b, rows) in enumerate(pairs, start=1):
-        axes = figure.add_subplot(down, across, number)
+    figure, every = panels(len(pairs), size=(3.4, 2.7))
+    for axes, (a, b, rows) in zip(every, pairs, strict=True):
         cells = rows.pivot(index="layer_a", columns="layer_b", values=measure)
         image = axes.pcolormesh(cells.to_numpy(), cmap="viridis", vmin=0, vmax=1, ec="face", lw=0.3)
         for axis, layers in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
             shown = range(0, len(layers), ceil(len(layers) / 7))
             axis.set_ticks([n + 0.5 for n in shown], [str(layers[n]) for n in shown])
         axes.set(xlabel=f"Layer of {b}", ylabel=f"Layer of {a}", facecolor="#dddddd")
-        axes.set_box_aspect(1)
-    figure.colorbar(image, ax=figure.axes, label=MEASURES[measure], shrink=0.8 / down)
+    figure.colorbar(image, ax=every, label=MEASURES[measure], pad=0.03, aspect=25)
     return figure
 
 
 def matched_curves(matched: pd.DataFrame, names: Names) -> Figure:
-    figure = Figure(figsize=(9.6, 3.9))
-    for axes, (measure, title) in zip(figure.subplots(1, 2), MEASURES.items(), strict=True):
+    figure, both = panels(2)
+    for axes, (measure, title) in zip(both, MEASURES.items(), strict=True):
         for number, (a, b, own) in enumerate(by_pair(matched, names)):
             rows = own.assign(layer=own["layer_a"])
             curve(axes, rows, measure, f"{a} and {b}", colour(number))
@@ -47,20 +44,17 @@ def matched_curves(matched: pd.DataFrame, names: Names) -> Figure:
 
 
 def geometry_curves(geometry: pd.DataFrame, names: Names, top: int) -> Figure:
-    panels = {
+    measures = {
         "anisotropy": ("Anisotropy", "Mean cosine of different words"),
         "self_similarity": ("Self-similarity", "Mean cosine of one word"),
         "corrected_self_similarity": ("Self-similarity minus anisotropy", "Difference of cosines"),
         "top_dimensions": (f"The {top} largest dimensions", "Share of the variance"),
         "top_components": (f"The first {top} principal components", "Share of the variance"),
     }
-    figure = Figure(figsize=(9.6, 5.6))
-    *grid, spare = figure.subplots(2, 3).flat
-    for axes, (column, (title, meaning)) in zip(grid, panels.items(), strict=True):
+    figure, grid = panels(len(measures), least=1.5)
+    for axes, (column, (title, meaning)) in zip(grid, measures.items(), strict=True):
         for rows, name, own in each_model(geometry, names):
             curve(axes, rows, column, name, own)
         layer_axis(axes)
         axes.set(title=title, ylabel=meaning)
-    spare.axis("off")
-    spare.legend(handles=grid[0].get_legend_handles_labels()[0], loc="center left")
-    return figure
+    return legend_below(figure, grid[0], columns=4)

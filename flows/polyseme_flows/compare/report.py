@@ -7,6 +7,7 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.compare import figures
 from polyseme_flows.compare.finding import by_pair
+from polyseme_flows.compare.paper import add_paper
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 
@@ -69,6 +70,7 @@ def report(result: Result) -> Page:
         folded=True,
     )
     _disagreements(page, tables["targets"], names)
+    add_paper(page, result)
     return page
 
 

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from polyseme_flows.report.figures import CONTROL, colour, curve, each_model, layer_axis
+from polyseme_flows.report.layout import across, lines_that_fit, panel_grid, panels
 from polyseme_flows.report.legends import legend_below, line_key
 from polyseme_flows.report.phrases import Names
 from polyseme_flows.steps.tables import Tables, of
@@ -23,14 +24,13 @@ _PANELS = (
 
 
 def layer_curves(tables: Tables, names: Names) -> Figure:
-    panels = [
+    shown = [
         (tables[f"{name}_by_layer"], column, title, label)
         for name, column, title, label in _PANELS
         if column in tables[name] and tables[name][column].notna().any()
     ]
-    figure = Figure(figsize=(1.2 + 3.2 * len(panels), 3.4))
-    row = figure.subplots(1, len(panels), squeeze=False)[0]
-    for axes, (table, column, title, label) in zip(row, panels, strict=True):
+    figure, row = panels(len(shown))
+    for axes, (table, column, title, label) in zip(row, shown, strict=True):
         for rows, name, own in each_model(table, names):
             curve(axes, rows, column, name, own)
             if (shuffled := f"shuffled_{column}") in rows:
@@ -45,8 +45,9 @@ def layer_curves(tables: Tables, names: Names) -> Figure:
 
 
 def heatmap(similarity: pd.DataFrame, names: Names, expressions: Sequence[str]) -> Figure:
-    figure = Figure(figsize=(2.4 + 3.6 * len(names), 1.2 + 0.19 * max(len(expressions), 6)))
-    row = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
+    """In a paper, of the first few expressions."""
+    expressions = expressions[: lines_that_fit(len(expressions))]
+    figure, row = panels(len(names), size=(3.4, 3), least=0.6, lines=len(expressions), sharey=True)
     for axes, (rows, name, _) in zip(row, each_model(similarity, names), strict=True):
         grid = rows.pivot(index="expression", columns="layer", values="cosine")
         mesh = axes.pcolormesh(
@@ -72,9 +73,8 @@ def planes(tables: Tables, model: str, usages: Sequence[str], expressions: Seque
     """The first two principal components of some expressions, at up to four layers."""
     points, lines = (of(tables[name], model=model) for name in ("projections", "boundaries"))
     held = sorted(lines["layer"].unique())
-    layers = sorted({held[round(at)] for at in np.linspace(0, len(held) - 1, 4)})
-    figure = Figure(figsize=(0.4 + 2.4 * len(layers), 0.4 + 2.1 * len(expressions)))
-    grid = figure.subplots(len(expressions), len(layers), squeeze=False)
+    layers = sorted({held[round(at)] for at in np.linspace(0, len(held) - 1, across(4, least=1.4))})
+    figure, grid = panel_grid(len(expressions), len(layers))
     for row, expression in zip(grid, expressions, strict=True):
         for axes, layer in zip(row, layers, strict=True):
             own = of(points, expression=expression, layer=layer)
@@ -97,8 +97,7 @@ def _boundary(axes: Axes, line: pd.Series) -> None:
 
 
 def cohesion(summary: pd.DataFrame, names: Names) -> Figure:
-    figure = Figure(figsize=(2.2 + 3.6 * len(names), 2.2))
-    row = figure.subplots(1, len(names), sharex=True, sharey=True, squeeze=False)[0]
+    figure, row = panels(len(names), size=(3.4, 2), lines=4, sharex=True, sharey=True)
     for axes, (rows, name, _) in zip(row, each_model(summary, names), strict=True):
         colours = [
             colour(n) if kind == "usage" else "#bbbbbb" for n, kind in enumerate(rows["kind"])

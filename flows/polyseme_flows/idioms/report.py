@@ -9,6 +9,7 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.idioms import figures
 from polyseme_flows.idioms.explorer import explorer_data, shown_expressions
+from polyseme_flows.idioms.paper import add_paper
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.steps.tables import Tables, of
@@ -50,6 +51,7 @@ def report(result: Result) -> Page:
         page.section("Rows left out by design")
         reasons = tables["left_out"]["reason"].value_counts().rename("rows").reset_index()
         page.table(reasons, "Why (each row is in tables/left_out.csv)")
+    add_paper(page, tables, result.settings)
     return page
 
 
@@ -84,7 +86,10 @@ def _similarity(page: Page, tables: Tables, names: Names, usages: Sequence[str])
     data = explorer_data(tables, names, usages, expressions)
     page.widget(Path(__file__).with_name("explorer.html"), data)
     page.figure(
-        "heatmap", partial(figures.heatmap, similarity, names, expressions), "", shown=False
+        "heatmap",
+        partial(figures.heatmap, similarity, names, expressions),
+        "The cosine between the centroids of each expression's two usages, by layer.",
+        shown=False,
     )
     page.table(tables["similarity_by_layer"], "Medians over expressions", folded=len(names) > 1)
     page.table(similarity, "Each expression (tables/similarity.csv)", folded=True)

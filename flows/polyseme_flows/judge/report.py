@@ -8,11 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from polyseme.results import Result
+from polyseme_flows.judge.paper import add_paper
 from polyseme_flows.report.figures import (
     CONTROL,
     colour,
     each_model,
 )
+from polyseme_flows.report.layout import panels
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import short_names
 
@@ -40,6 +42,7 @@ def report(result: Result) -> Page:
         "nearly everything. One that passes may still miss subtle differences."
     )
     page.table(result.tables["check"], "Its pairs (tables/check.csv)", folded=True)
+    add_paper(page, result.tables["summary"])
     return page
 
 
@@ -56,9 +59,8 @@ def _summary(page: Page, summary: pd.DataFrame) -> None:
 
 def _scores(judgements: pd.DataFrame) -> Figure:
     names = short_names(judgements["model"])
-    figure = Figure(figsize=(7.5, 0.4 + 2.4 * len(names)))
-    panels = figure.subplots(len(names), squeeze=False)[:, 0]
-    for axes, (rows, name, _) in zip(panels, each_model(judgements, names), strict=True):
+    figure, every = panels(len(names), size=(7, 2.4), least=2.5)
+    for axes, (rows, name, _) in zip(every, each_model(judgements, names), strict=True):
         edges = np.histogram_bin_edges([*rows["score"], -1, 1], 40)
         kinds = {
             "Labelled a paraphrase": (rows["label"] == 1, colour(0)),

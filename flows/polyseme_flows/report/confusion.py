@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from polyseme_flows.report.layout import across, panels
 from polyseme_flows.report.page import TEMPLATES, Page
 
 _COLOURS = "Blues"
@@ -26,24 +27,27 @@ def add_confusion(
 
     ``classes`` has each ``label``, the commonest first.
     """
-    matrix = _Matrix(predictions, classes)
+    matrix = _Matrix(predictions, classes, MOST_CLASSES)
     page.widget(TEMPLATES / "confusion.html", matrix.data())
-    page.figure(f"confusion_{number}", lambda: _figure(matrix.counts, name), "", shown=False)
+    most = across(MOST_CLASSES, least=0.3)
+    counts = (matrix if most == MOST_CLASSES else _Matrix(predictions, classes, most)).counts
+    caption = f"{name}: the share of each label's rows that got each prediction."
+    page.figure(f"confusion_{number}", lambda: _figure(counts, name), caption, shown=False)
 
 
 class _Matrix:
     """One model's commonest classes. All others share a last row and column."""
 
-    def __init__(self, predictions: pd.DataFrame, classes: pd.DataFrame) -> None:
-        self._names = list(classes["label"][:MOST_CLASSES])
+    def __init__(self, predictions: pd.DataFrame, classes: pd.DataFrame, most: int) -> None:
+        self._names = list(classes["label"][:most])
         numbers = {name: number for number, name in enumerate(self._names)}
-        if len(classes) > MOST_CLASSES:
-            self._names.append(f"({len(classes) - MOST_CLASSES:,} others)")
+        if len(classes) > most:
+            self._names.append(f"({len(classes) - most:,} others)")
         # Shuffled, so that a cell's first sentences are a sample and not the file's first page.
         rows = predictions.sample(frac=1, random_state=0)
         self._rows = rows.assign(
-            down=rows["label"].map(numbers).fillna(MOST_CLASSES).astype(int),
-            across=rows["predicted"].map(numbers).fillna(MOST_CLASSES).astype(int),
+            down=rows["label"].map(numbers).fillna(most).astype(int),
+            across=rows["predicted"].map(numbers).fillna(most).astype(int),
         )
         every = range(len(self._names))
         counts = self._rows.groupby(["down", "across"]).size().unstack(fill_value=0)
@@ -75,13 +79,11 @@ class _Matrix:
 
 def _figure(counts: pd.DataFrame, name: str) -> Figure:
     """``counts`` has a row for each label and a column for each prediction."""
-    side = 2.4 + 0.26 * max(counts.shape)
-    figure = Figure(figsize=(side + 0.9, side))
-    axes = figure.subplots()
+    figure, (axes,) = panels(size=(1.3 + 0.26 * len(counts), 3), lines=len(counts) + 4)
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
     mesh = axes.pcolormesh(shares.to_numpy(), cmap=_COLOURS, vmin=0, vmax=1)
-    across, down = ([text[:20] for text in axis] for axis in (counts.columns, counts.index))
-    axes.set_xticks(np.arange(len(across)) + 0.5, across, rotation=90)
+    predicted, down = ([text[:20] for text in axis] for axis in (counts.columns, counts.index))
+    axes.set_xticks(np.arange(len(predicted)) + 0.5, predicted, rotation=90)
     axes.set_yticks(np.arange(len(down)) + 0.5, down)
     axes.set(title=name, xlabel="Predicted", ylabel="Label", ylim=(len(down), 0))
     figure.colorbar(mesh, ax=axes, label="Share of the label's rows", fraction=0.04)

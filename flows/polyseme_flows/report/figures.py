@@ -36,10 +36,34 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
 }
 
+#: The least size of a paper's text, in points.
+SMALLEST = 8
+
+_PAPER: dict[Any, Any] = {
+    **dict.fromkeys(["font.size", "axes.titlesize", "axes.labelsize"], SMALLEST),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], SMALLEST),
+    **dict.fromkeys(["xtick.major.size", "ytick.major.size"], 2.5),
+    **dict.fromkeys(["xtick.major.pad", "ytick.major.pad"], 2),
+    "axes.labelpad": 3,
+    "axes.titlepad": 4,
+    "figure.titlesize": 9,
+    "legend.borderaxespad": 0.2,
+    "legend.borderpad": 0.1,
+    "legend.columnspacing": 0.9,
+    "legend.handlelength": 1.9,
+    "legend.handletextpad": 0.45,
+    "legend.labelspacing": 0.3,
+    "lines.linewidth": 1.2,
+    "ps.fonttype": 42,
+    # Cropping would change the width, and hinting would make text longer than it is in a PDF.
+    "savefig.bbox": None,
+    "text.hinting": "no_hinting",
+}
+
 
 @contextmanager
-def style() -> Iterator[None]:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+def style(*, paper: bool = False) -> Iterator[None]:
+    with mpl.rc_context(_STYLE | _PAPER if paper else _STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 

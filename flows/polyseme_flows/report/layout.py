@@ -12,6 +12,7 @@ from polyseme.results.paper import current_sheet
 
 Sharing = bool | Literal["row", "col"]
 
+_MOST_LINES = 40
 # All in inches.
 _SCREEN = 10.4
 _LINE = 0.16
@@ -35,13 +36,13 @@ def panels(
     """
     width, height = size or ((6.4, 3.6) if count == 1 else (4.8, 3.4) if count == 2 else (3.3, 2.9))
     sheet, names = current_sheet(), _LINE_NAMES * bool(lines)
-    across = _across(count, (sheet.width - names) / least if sheet else _SCREEN / width)
-    down = ceil(count / across)
-    figure = _figure(down, across, (width, height), lines)
-    every = list(figure.subplots(down, across, sharex=sharex, sharey=sharey, squeeze=False).flat)
+    wide = _per_row(count, (sheet.width - names) / least if sheet else _SCREEN / width)
+    down = ceil(count / wide)
+    figure = _figure(down, wide, (width, height), lines)
+    every = list(figure.subplots(down, wide, sharex=sharex, sharey=sharey, squeeze=False).flat)
     for at in range(count, len(every)):
         every[at].remove()
-        every[at - across].tick_params(labelbottom=True)
+        every[at - wide].tick_params(labelbottom=True)
     return figure, every[:count]
 
 
@@ -58,16 +59,27 @@ def panel_grid(
     return figure, figure.subplots(rows, columns, sharex=sharex, sharey=sharey, squeeze=False)
 
 
-def _across(count: int, room: float) -> int:
+def across(most: int, least: float) -> int:
+    """How many things of ``least`` inches to set in a row: ``most``, or all that a paper fits."""
+    sheet = current_sheet()
+    return min(most, max(1, int(sheet.width / least))) if sheet else most
+
+
+def lines_that_fit(most: int) -> int:
+    """How many named lines to give a panel: ``most``, or all that a paper's page holds."""
+    return min(most, _MOST_LINES) if current_sheet() else most
+
+
+def _per_row(count: int, room: float) -> int:
     """Four panels with room for three stand two and two."""
     return ceil(count / ceil(count / max(1, int(room))))
 
 
-def _figure(down: int, across: int, size: tuple[float, float], lines: int) -> Figure:
+def _figure(down: int, wide: int, size: tuple[float, float], lines: int) -> Figure:
     width, height = size
     if (sheet := current_sheet()) is None:
         height = 0.9 + 0.26 * max(lines, 3) if lines else height
-        return Figure(figsize=(0.5 + 1.5 * bool(lines) + width * across, 0.4 + height * down))
-    shaped = float(np.clip(sheet.width / across * height / width, 1.4, 2.3))
+        return Figure(figsize=(0.5 + 1.5 * bool(lines) + width * wide, 0.4 + height * down))
+    shaped = float(np.clip(sheet.width / wide * height / width, 1.4, 2.3 if down == 1 else 1.7))
     height = _AXIS + _LINE * max(lines, 3) if lines else shaped
     return Figure(figsize=(sheet.width, 0.15 + height * down))

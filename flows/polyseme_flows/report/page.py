@@ -10,10 +10,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from matplotlib.figure import Figure
 
 from polyseme.results import Result
-from polyseme.results.paper import Sheet, on_sheet
+from polyseme.results.paper import Sheet, current_sheet, on_sheet
 from polyseme_flows.report.characters import legible
 from polyseme_flows.report.figures import encode, style
-from polyseme_flows.report.phrases import short_names
+from polyseme_flows.report.paper import Paper
+from polyseme_flows.report.phrases import with_short_names
 
 TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_CELL = 400
@@ -32,9 +33,8 @@ class Page:
         self._blocks: list[dict[str, Any]] = []
         self._figures: dict[str, Figure] = {}
         self._svgs: dict[str, bytes] = {}
-        self._paper_tables: dict[str, tuple[pd.DataFrame, str]] = {}
-        self._methods: list[str] = []
-        self._bibtex = ""
+        self._sheet = current_sheet()
+        self._paper = Paper(result, title, self._sheet or Sheet())
 
     def section(self, heading: str) -> None:
         """Begin a section."""
@@ -51,6 +51,9 @@ class Page:
 
         It is saved as ``figures/NAME.svg`` and ``.pdf``. One that is not ``shown`` is only saved.
         """
+        if self._sheet:
+            self._paper.add_figure(name, draw, caption)
+            return
         with style():
             self._figures[name] = draw()
             self._svgs[name] = encode(self._figures[name], "svg")
@@ -66,23 +69,23 @@ class Page:
 
     def paper_table(self, name: str, table: pd.DataFrame, caption: str) -> None:
         """Offer a short table to a paper. The report does not show it."""
-        self._paper_tables[name] = table, caption
+        self._paper.tables[name] = table, caption
 
     def methods(self, sentences: str, bibtex: str = "") -> None:
         """Add to the methods paragraph, which names the models and the software by itself.
 
         ``[@key]`` or ``[@one; @two]`` cites entries of ``bibtex``, or of polyseme's references.bib.
         """
-        self._methods.append(sentences)
-        self._bibtex += f"\n{bibtex}"
+        self._paper.sentences.append(sentences)
+        self._paper.bibtex.append(bibtex)
 
     def methods_of(self, part: Result) -> None:
         """Add the sentences that another result's report has for the methods paragraph."""
         with on_sheet(Sheet()):
             other = part.render(part)
         if isinstance(other, Page):
-            self._methods += other._methods
-            self._bibtex += other._bibtex
+            self._paper.sentences += other._paper.sentences
+            self._paper.bibtex += other._paper.bibtex
 
     def widget(self, template: Path, data: object) -> None:
         """Add an interactive part: a Jinja template, which is given ``data``.
@@ -108,6 +111,10 @@ class Page:
             pdfs = {f"{name}.pdf": encode(figure, "pdf") for name, figure in self._figures.items()}
         return {f"{name}.svg": svg for name, svg in self._svgs.items()} | pdfs
 
+    def paper(self) -> Paper:
+        """What ``Result.figure``, ``latex`` and ``methods`` draw on."""
+        return self._paper
+
 
 def _template(path: Path) -> Template:
     loader = FileSystemLoader(path.parent)
@@ -117,9 +124,7 @@ def _template(path: Path) -> Template:
 
 def _table(table: pd.DataFrame, caption: str, most: int) -> dict[str, Any]:
     # The page is narrow, and the files keep the full names.
-    models = table.filter(["model", "model_a", "model_b", "minus_model"])
-    names = short_names(models.to_numpy().ravel())
-    table = table.assign(**{str(column): own.map(names) for column, own in models.items()})
+    table = with_short_names(table)
     return {
         "caption": caption,
         "columns": [str(column).replace("_", " ") for column in table.columns],

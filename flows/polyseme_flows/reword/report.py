@@ -13,6 +13,7 @@ from polyseme.results import Result
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.reword import figures
+from polyseme_flows.reword.paper import add_paper
 from polyseme_flows.steps.tables import Tables, of
 
 _MOST_BROWSED = 2000
@@ -54,6 +55,7 @@ def report(result: Result) -> Page:
     page.widget(Path(__file__).with_name("browser.html"), _browsed(tables, names, settings["seed"]))
     if names:
         _analyses(page, tables, settings)
+    add_paper(page, result)
     return page
 
 

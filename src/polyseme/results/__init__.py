@@ -21,6 +21,7 @@ from polyseme.corpus import Skipped
 from polyseme.errors import InputError
 from polyseme.files.drafts import read_whole, replacing
 from polyseme.files.versions import refuse_newer
+from polyseme.results.for_paper import ForPaper
 from polyseme.results.tables import column_types, from_csv, is_shortened, to_csv
 from polyseme.version import __version__
 
@@ -44,7 +45,7 @@ def skipped_table(skipped: Iterable[Skipped]) -> pd.DataFrame:
 
 
 @dataclass(repr=False, eq=False)
-class Result:
+class Result(ForPaper):
     study: str
     #: The main result, in a sentence.
     finding: str

@@ -30,8 +30,8 @@ class Methods(NamedTuple):
 class Sheet:
     #: In inches.
     width: float = WIDTHS["column"]
-    #: The figures to draw, or None for all.
-    figures: Collection[str] | None = ()
+    #: The figures to draw, in which None stands for the first. Without a list, all are drawn.
+    figures: Collection[str | None] | None = ()
     #: What the user calls each model.
     names: Mapping[str, str] = field(default_factory=dict)
 

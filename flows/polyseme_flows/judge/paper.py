@@ -1,0 +1,33 @@
+"""The judge study's table and methods for a paper."""
+
+import pandas as pd
+
+from polyseme_flows.report.page import Page
+
+_SHOWN = r"^model$|^(share_yes|accuracy|auc)(_low|_high)?$|^majority_accuracy$|_auc$"
+
+
+def add_paper(page: Page, summary: pd.DataFrame) -> None:
+    first = summary.iloc[0]
+    page.paper_table(
+        "summary",
+        summary.filter(regex=_SHOWN).dropna(axis=1, how="all"),
+        "How often each judge calls a pair a paraphrase, and how well it follows any labels.",
+    )
+    page.methods(f"We scored {first['n']:,} pairs of sentences.")
+    for method in summary["method"].unique():
+        page.methods(
+            "A causal model's score was the log-odds of answering yes, as in ParaPLUIE "
+            "[@lemesle2025], with a prompt of our own that shows six solved pairs."
+            if method.lower() == "parapluie"
+            else "A classifier's score was the log-odds of entailment in the weaker direction."
+        )
+    page.methods("A score above 0 counted as a paraphrase.")
+    if "n_groups" in summary:
+        has_auc = bool(summary["auc"].notna().any())
+        page.methods(
+            "As baselines, word overlap and edit distance ranked the same pairs. "
+            * has_auc
+            + f"The 95% intervals of rates [@korn1998]{' and of the AUC [@delong1988]' * has_auc} "
+            "counted pairs that share a sentence as a group."
+        )

@@ -1,0 +1,164 @@
+"""A booktabs table that fits its width, and is never scaled to do so.
+
+Intervals stand beside their figures, or else below them. Columns that still do not fit follow in a
+second block, and rows that would overrun the page in a second float.
+"""
+
+import re
+from collections.abc import Iterator
+from math import ceil
+
+import pandas as pd
+
+from polyseme_flows.report.latex import ems, escaped
+from polyseme_flows.report.table_cells import Column, columns_of
+
+# In points.
+_SIZE = 9
+_GAP = 7
+_MOST_LINES = 50
+#: The share of the width that text may take before it wraps.
+_TEXT = 0.5
+
+
+class _Set:
+    """A column as it is set."""
+
+    def __init__(self, column: Column, stacked: bool, room: float) -> None:
+        self.column = column
+        pairs = zip(column.cells, column.intervals, strict=True)
+        self._cells = [[*filter(None, p)] if stacked else [" ".join(p).strip()] for p in pairs]
+        lines = [line for cell in self._cells for line in cell]
+        needed = _SIZE * max(map(ems, [*lines, *column.head.split(), ""]))
+        self._wraps = needed > room and not column.is_number
+        self.width = room if self._wraps else needed
+        self.head = _lines(column.head, self.width)
+        self.align = "r" if column.is_number else "l"
+
+    def lines(self, row: int) -> list[str]:
+        cell = self._cells[row]
+        return _lines(" ".join(cell), self.width) if self._wraps else cell
+
+
+def latex_table(table: pd.DataFrame, caption: str, label: str, width: float, wide: bool) -> str:
+    """``width`` is in inches. A ``wide`` one spans both columns of a page."""
+    columns, caption = _without_constants(columns_of(table), caption)
+    if any(any(column.intervals) for column in columns) and "interval" not in caption:
+        caption += " Brackets hold 95% intervals."
+    blocks = _blocks(columns, 72.27 * width)
+    kind, floats = "table" + "*" * wide, []
+    for number, parts in enumerate(_floats(blocks, len(table))):
+        ending = rf"\caption{{{escaped(caption.strip())}}}\label{{tab:{safe_label(label)}}}"
+        lines = [
+            rf"\begin{{{kind}}}[tp]",
+            rf"\centering\fontsize{{{_SIZE}}}{{11}}\selectfont"
+            rf"\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}",
+            "\n\\par\\medskip\n".join(parts),
+            rf"\caption{{Table~\ref{{tab:{safe_label(label)}}}, continued.}}" if number else ending,
+            rf"\end{{{kind}}}",
+        ]
+        floats.append("\n".join(lines) + "\n")
+    return "".join(floats)
+
+
+def safe_label(name: str) -> str:
+    """For a label or a file's name."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", name)
+
+
+def _without_constants(columns: list[Column], caption: str) -> tuple[list[Column], str]:
+    """What names every row alike, such as the only model, goes into the caption."""
+    kept = []
+    for column in columns:
+        is_constant = len(column.cells) > 1 and len(set(column.cells)) == 1
+        if column.names_rows and is_constant and column is not columns[-1]:
+            caption += f" {column.head}: {column.cells[0]}."
+        else:
+            kept.append(column)
+    return kept, caption
+
+
+def _width(columns: list[_Set]) -> float:
+    return sum(own.width for own in columns) + _GAP * (len(columns) - 1)
+
+
+def _blocks(columns: list[Column], room: float) -> list[list[_Set]]:
+    for stacked, text in ((False, room), (True, room), (True, room * _TEXT), (True, room / 4)):
+        every = [_Set(column, stacked, text) for column in columns]
+        if _width(every) <= room:
+            return [every]
+    naming = sum(column.names_rows for column in columns[:-1])
+    for count in range(naming, -1, -1):
+        # The widest names wrap first.
+        for text in range(int(room * _TEXT), 40, -4):
+            keys = [_Set(column, True, text) for column in columns[:count]]
+            if _width(keys) <= room * 0.62:
+                return _split(keys, columns[count:], room)
+    raise AssertionError("no names at all always fit")
+
+
+def _split(keys: list[_Set], others: list[Column], room: float) -> list[list[_Set]]:
+    blocks = [list(keys)]
+    for column in others:
+        own = _Set(column, True, room - _width(keys) - _GAP - 1)
+        if _width([*blocks[-1], own]) > room and len(blocks[-1]) > len(keys):
+            blocks.append(list(keys))
+        blocks[-1].append(own)
+    return blocks
+
+
+def _floats(blocks: list[list[_Set]], rows: int) -> Iterator[list[str]]:
+    parts, used = [], 0
+    for block in blocks:
+        head = 2 + max(len(own.head) for own in block)
+        heights = [max(1, *(len(own.lines(row)) for own in block)) for row in range(rows)]
+        even = sum(heights) / max(1, ceil(sum(heights) / (_MOST_LINES - head)))
+        for chunk in _chunks(heights, even):
+            height = head + sum(heights[row] for row in chunk)
+            if parts and used + height > _MOST_LINES:
+                yield parts
+                parts, used = [], 0
+            parts.append(_tabular(block, chunk))
+            used += height
+    yield parts
+
+
+def _chunks(heights: list[int], most: float) -> list[list[int]]:
+    chunks: list[list[int]] = [[]]
+    for row in range(len(heights)):
+        if sum(heights[own] for own in chunks[-1]) >= most:
+            chunks.append([])
+        chunks[-1].append(row)
+    return chunks
+
+
+def _tabular(block: list[_Set], rows: list[int]) -> str:
+    body = [" & ".join(_cell(own.lines(row), own.align, "t") for own in block) for row in rows]
+    lines = [
+        rf"\begin{{tabular}}{{@{{}}{''.join(own.align for own in block)}@{{}}}}",
+        r"\toprule",
+        " & ".join(_cell(own.head, own.align, "b") for own in block) + r" \\",
+        r"\midrule",
+        *(rf"{row} \\" for row in body),
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines)
+
+
+def _cell(lines: list[str], align: str, level: str) -> str:
+    words = r"\\".join(map(escaped, lines))
+    if len(lines) < 2:
+        return words
+    return rf"\begin{{tabular}}[{level}]{{@{{}}{align}@{{}}}}{words}\end{{tabular}}"
+
+
+def _lines(text: str, room: float) -> list[str]:
+    """Broken here, since LaTeX would let a word that it cannot hyphenate stick out."""
+    lines = [""]
+    for word in re.split(r"(?<=[ /_-])", text):
+        for piece in word if _SIZE * ems(word.strip()) > room else [word]:
+            if lines[-1] and _SIZE * ems((lines[-1] + piece).strip()) > room:
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
