@@ -29,7 +29,7 @@ def apply_probe(
 ) -> pd.DataFrame:
     """The corpus's targets in input order, each with its ``predicted`` label and ``probability``.
 
-    A row that cannot be used has a ``reason`` in their place.
+    A row that cannot be used has a ``reason`` in their place. A number has no probability.
     """
     saved = SavedProbe.read(Path(probe).expanduser())
     targets = read_corpus(corpus, reading)

@@ -5,16 +5,20 @@ from itertools import combinations
 
 import pandas as pd
 
-from polyseme_analyzer.probing.scores import HeldOut, headline_gain
+from polyseme_analyzer.probing.scores import HeldOut, Scale, headline_gain
+from polyseme_analyzer.regression.scores import Explained
+from polyseme_flows.probe.scores import score_of
 from polyseme_flows.steps.differences import Comparison, paired
 from polyseme_flows.steps.tables import Tables
 
-#: For each model, the analyzer's table of which rows are right at each layer, and at the chosen.
+#: For each model, the analyzer's table of each row's outcome at each layer, and at the chosen:
+#: whether it is right, or its squared error.
 Outcomes = Mapping[str, pd.DataFrame]
 
 _KEYS = ["between", "model_a", "layer_a", "model_b", "layer_b"]
 _UNTRAINED = {
     "accuracy": "random_weights",
+    "r2": "random_weights",
     "low": "random_weights_low",
     "high": "random_weights_high",
     "compression": "random_weights_compression",
@@ -46,18 +50,21 @@ def add_random_weights(
     row = ("random_weights", *held.rate(other), *held.gain(right, other))
     added = pd.DataFrame([row], columns=controls.columns)
     tables["controls"] = pd.concat([controls, added], ignore_index=True)
-    tables["best"] = tables["best"].assign(**headline_gain(tables["controls"]))
+    gain = headline_gain(tables["controls"], score_of(controls).column)
+    tables["best"] = tables["best"].assign(**gain)
 
 
-def _held(outcomes: pd.DataFrame) -> HeldOut:
-    return HeldOut(outcomes["group"].to_numpy(), outcomes["inflation"].iloc[0])
+def _held(outcomes: pd.DataFrame) -> Scale:
+    groups, inflation = outcomes["group"].to_numpy(), outcomes["inflation"].iloc[0]
+    if "label" in outcomes:
+        return Explained(outcomes["label"].to_numpy(), groups, inflation)
+    return HeldOut(groups, inflation)
 
 
 def _families(outcomes: Outcomes, untrained: bool) -> Iterator[tuple[str, list[_Pair]]]:
     """Each is corrected for its own size. The chosen layers answer a question of their own."""
     layers = {
-        model: list(own.columns.drop(["group", "inflation", "chosen"]))
-        for model, own in outcomes.items()
+        model: [name for name in own.columns if name.isdigit()] for model, own in outcomes.items()
     }
     models = list(combinations(layers, 2))
     yield "models", [(a, "chosen", b, "chosen") for a, b in models]

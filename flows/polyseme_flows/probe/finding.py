@@ -2,16 +2,10 @@
 
 import pandas as pd
 
+from polyseme_flows.probe.scores import ACCURACY, BASELINES, Score, score_of
 from polyseme_flows.report.phrases import Names, aside, interval, points, short_names
 from polyseme_flows.steps.tables import Row, Tables
 
-_BASELINES = {
-    "chance": "chance",
-    "majority": "the majority class",
-    "lookup": "a lookup by word",
-    "layer_0": "layer 0",
-    "random_weights": "random weights",
-}
 _PREPOSITIONS = {"chance": "by", "layer_0": "at", "random_weights": "with"}
 _CHECKS = {
     "passed": "so the erasure passes its check",
@@ -23,17 +17,17 @@ _CHECKS = {
 def state_finding(tables: Tables, label: str, erase: str = "") -> str:
     """About the layer that validation chose. The highest of the test scores would flatter."""
     names = short_names(tables["best"]["model"])
-    rows = tables["best"].to_dict("records")
+    rows, score = tables["best"].to_dict("records"), score_of(tables["best"])
     if erase:
         return "\n".join(
-            _erasure(erased, _where(best, names[best["model"]]), label, erase)
+            _erasure(erased, _where(best, names[best["model"]]), label, erase, score)
             for best, erased in zip(rows, tables["best_erasure"].to_dict("records"), strict=True)
         )
     between = tables["differences"].query("between == 'models' and layer_a == 'chosen'")
     return "\n".join(
         [
-            *(_sentences(best, names[best["model"]], label) for best in rows),
-            *(_models(row, names) for row in between.to_dict("records")),
+            *(_sentences(best, names[best["model"]], label, score) for best in rows),
+            *(_models(row, names, score) for row in between.to_dict("records")),
         ]
     )
 
@@ -45,14 +39,20 @@ def _where(best: Row, name: str) -> str:
     return f"layer {last} of {name}, chosen on validation rows"
 
 
-def _accuracy(row: Row, label: str) -> str:
+def _scored(row: Row, label: str, score: Score) -> str:
+    bounds = aside(interval(row["low"], row["high"], score.form))
+    if score == ACCURACY:
+        return (
+            f"a linear probe predicts {label} for {row['accuracy']:.1%} of {row['n']:,} held-out "
+            f"rows{bounds}"
+        )
     return (
-        f"a linear probe predicts {label} for {row['accuracy']:.1%} of {row['n']:,} held-out "
-        f"rows{aside(interval(row['low'], row['high'], '.1%'))}"
+        f"a ridge regression predicts {label} on {row['n']:,} held-out rows with an R² of "
+        f"{row['r2']:.3f}{bounds}"
     )
 
 
-def _erasure(row: Row, where: str, label: str, erase: str) -> str:
+def _erasure(row: Row, where: str, label: str, erase: str, score: Score) -> str:
     random = f"{row['directions']} random direction" + "s" * (row["directions"] != 1)
     check = "There are too few groups to check the erasure."
     if pd.notna(row["concept_after"]):
@@ -63,35 +63,44 @@ def _erasure(row: Row, where: str, label: str, erase: str) -> str:
             f"its majority class, {_CHECKS[row['check']].format(erase=erase)}."
         )
     return (
-        f"With {erase} erased at {where}, {_accuracy(row, label)}, against {row['unerased']:.1%} "
-        f"with nothing erased, {row['random']:.1%} with {random} erased and "
-        f"{row['majority']:.1%} for the majority class. Knowing {erase} alone gets "
-        f"{row['lookup_by_concept']:.1%}. {check}"
+        f"With {erase} erased at {where}, {_scored(row, label, score)}, against "
+        f"{row['unerased']:{score.form}} "
+        f"with nothing erased, {row['random']:{score.form}} with {random} erased and "
+        f"{row[score.constant]:{score.form}} for {BASELINES[score.constant]}. "
+        f"Knowing {erase} alone gets "
+        f"{row['lookup_by_concept']:{score.form}}. {check}"
     )
 
 
-def _sentences(best: Row, name: str, label: str) -> str:
+def _sentences(best: Row, name: str, label: str, score: Score) -> str:
     *others, last = (
-        f"{best[column]:.1%} {_PREPOSITIONS.get(column, 'for')} {words}"
-        for column, words in _BASELINES.items()
+        f"{best[column]:{score.form}} {_PREPOSITIONS.get(column, 'for')} {words}"
+        for column, words in BASELINES.items()
         if pd.notna(best.get(column))
     )
     against = f"{', '.join(others)} and {last}"
-    lead = f"At {_where(best, name)}, {_accuracy(best, label)}, against {against}."
+    lead = f"At {_where(best, name)}, {_scored(best, label, score)}, against {against}."
     tested = ""
     if pd.notna(best["shuffled"]):
-        tested = f" Trained on labels shuffled within each word, it gets {best['shuffled']:.1%}."
+        tested = (
+            " Trained on labels shuffled within each word, it gets "
+            f"{best['shuffled']:{score.form}}."
+        )
     if "p" in best:
         tested += (
             f" With the labels shuffled {best['permuted']}, the whole analysis gets "
-            f"{best['permuted_accuracy']:.1%} (p = {best['p']:.2g})."
+            f"{best[f'permuted_{score.column}']:{score.form}} (p = {best['p']:.2g})."
         )
-    return f"{lead} {_verdict(best)}{tested}"
+    ranked = ""
+    if pd.notna(best.get("spearman")):
+        bounds = aside(interval(best["spearman_low"], best["spearman_high"], ".3f"))
+        ranked = f" Spearman's correlation is {best['spearman']:.3f}{bounds}."
+    return f"{lead} {_verdict(best, score)}{ranked}{tested}"
 
 
-def _verdict(best: Row) -> str:
-    gain = points(best["gain"], best["gain_low"], best["gain_high"])
-    baseline = _BASELINES[best["baseline"]]
+def _verdict(best: Row, score: Score) -> str:
+    gain = score.gain(best["gain"], best["gain_low"], best["gain_high"])
+    baseline = BASELINES[best["baseline"]]
     if pd.isna(best["gain_low"]):
         return "The rows form too few independent groups to say whether it beats any of these."
     if best["gain_low"] > 0:
@@ -99,10 +108,10 @@ def _verdict(best: Row) -> str:
     return f"It has not been shown to beat {baseline}: the difference is {gain}."
 
 
-def _models(row: Row, names: Names) -> str:
+def _models(row: Row, names: Names, score: Score) -> str:
     lead = (
         f"{names[row['model_b']]} differs from {names[row['model_a']]} by "
-        f"{points(row['difference'], row['low'], row['high'])}"
+        f"{score.gain(row['difference'], row['low'], row['high'])}"
     )
     if pd.isna(row["p"]):
         return f"{lead}, on too few independent groups for a test."

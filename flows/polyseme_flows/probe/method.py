@@ -6,10 +6,17 @@ from itertools import chain
 
 from polyseme.activations import Selection
 from polyseme.analyses import Findings
+from polyseme.errors import InputError
 from polyseme.readers.rows import refuse_skipped
 from polyseme_analyzer.probing import PROBE
-from polyseme_analyzer.probing.requests import DEFAULT_STRENGTHS, ProbeOptions, ProbeRequest
+from polyseme_analyzer.probing.requests import (
+    DEFAULT_STRENGTHS,
+    RIDGE_STRENGTHS,
+    ProbeOptions,
+    ProbeRequest,
+)
 from polyseme_analyzer.probing.rows import Unused
+from polyseme_analyzer.regression import REGRESSION
 from polyseme_flows.probe.differences import add_random_weights, differences
 from polyseme_flows.probe.files import Files, read_files, rows_table
 from polyseme_flows.probe.finding import state_finding
@@ -17,7 +24,6 @@ from polyseme_flows.probe.settings import ProbeSettings
 from polyseme_flows.services import Services
 from polyseme_flows.steps import Embedded, check_models, embed_corpus, sign, stack_models
 from polyseme_flows.steps.aligning import unaligned_by_any
-from polyseme_flows.steps.labelled import concordance
 from polyseme_flows.steps.probed_rows import unused_rows
 from polyseme_flows.steps.saved_probes import check_saving, write_probe
 from polyseme_flows.steps.signatures import resolved_layers
@@ -27,7 +33,10 @@ from polyseme_flows.study import Outcome
 def prepare(settings: ProbeSettings, services: Services) -> Files:
     check_saving(settings)
     files = read_files(settings)
-    unused = unused_rows(files.corpora, files.options)
+    try:
+        unused = unused_rows(files.corpora, files.options, files.numbers)
+    except InputError as error:
+        raise InputError(". Note that ".join([str(error), *files.doubts])) from error
     if settings.reading.strict:
         faulty = files.locate(row for row in unused if row.faulty)
         for corpus, skipped in zip(files.corpora, faulty, strict=True):
@@ -41,7 +50,7 @@ def method(settings: ProbeSettings, services: Services) -> Outcome:
     files = prepare(settings, services)
     embedded = {model: _embed(settings, files, model, services) for model in settings.models}
     every = [vectors for own in embedded.values() for vectors in own]
-    warnings = [warning for corpus in files.corpora for warning in corpus.warnings]
+    warnings = [warning for corpus in files.corpora for warning in corpus.warnings] + files.doubts
     warnings += [warning for vectors in every for warning in vectors.warnings]
 
     unaligned = unaligned_by_any(
@@ -56,9 +65,11 @@ def method(settings: ProbeSettings, services: Services) -> Outcome:
             for vectors, corpus in zip(own, corpora, strict=True)
         )
         request = ProbeRequest(train, options, test[0] if test else None, save)
-        return services.analyzer.run(PROBE, request, services.on_progress)
+        return services.analyzer.run(
+            REGRESSION if files.numbers else PROBE, request, services.on_progress
+        )
 
-    by_model, examples, right, right_untrained = {}, files.examples, {}, {}
+    by_model, right, right_untrained = {}, {}, {}
     for model, own in embedded.items():
         found = analyse(own, files.options, save=bool(settings.save_probe))
         tables = by_model[model] = found.tables
@@ -73,8 +84,7 @@ def method(settings: ProbeSettings, services: Services) -> Outcome:
             warnings += control.warnings
             right_untrained[model] = control.tables["outcomes"]
             add_random_weights(tables, right[model], control.tables)
-        places = concordance(examples[number] for number in tables["predictions"].pop("example"))
-        tables["predictions"] = places.join(tables["predictions"])
+        tables["predictions"] = files.beside_rows(tables["predictions"])
 
     tables = stack_models(by_model)
     tables["differences"] = differences(right, right_untrained)
@@ -85,7 +95,7 @@ def method(settings: ProbeSettings, services: Services) -> Outcome:
         skipped[number] += corpus.skipped
         skipped[number] += [row for own in embedded.values() for row in own[number].skipped]
     finding = state_finding(tables, settings.options.label, settings.options.erase)
-    signature = _sign(settings, files.options, every)
+    signature = _sign(settings, files, every)
     return Outcome(finding, tables, rows_table(skipped), warnings, signature)
 
 
@@ -104,18 +114,21 @@ def _embed(
     ]
 
 
-def _sign(settings: ProbeSettings, options: ProbeOptions, embedded: Sequence[Embedded]) -> str:
+def _sign(settings: ProbeSettings, files: Files, embedded: Sequence[Embedded]) -> str:
+    options = files.options
+    strengths = options.strengths or (RIDGE_STRENGTHS if files.numbers else DEFAULT_STRENGTHS)
     return sign(
         "probe",
         embedded,
         layers=resolved_layers((e.model for e in embedded), settings.layers),
         label=options.label,
+        **({"as": "numbers"} if files.numbers else {}),
         **({"erase": options.erase} if options.erase else {}),
         group=options.group or "text",
         split=f"{options.folds}-fold" if settings.cross_validates else f"test,{options.overlap}",
         min_class_rows=options.min_class_rows,
         scaling="whitened" if options.whiten else "standardised",
-        strengths=",".join(f"{s:g}" for s in sorted(options.strengths or DEFAULT_STRENGTHS)),
+        strengths=",".join(f"{s:g}" for s in sorted(strengths)),
         tuning_rows=options.tuning_rows,
         iterations=options.max_iterations,
         passes=options.passes,

@@ -7,21 +7,31 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.probe import figures
 from polyseme_flows.probe.erasure import add_erasure
+from polyseme_flows.probe.errors import add_errors
+from polyseme_flows.probe.paper import add_paper
+from polyseme_flows.probe.scores import ACCURACY, R2, score_of
 from polyseme_flows.report.confusion import MOST_CLASSES, MOST_SENTENCES, add_confusion
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import short_names
 from polyseme_flows.steps.tables import Tables, of
 
 _LEADING = [
-    *("model", "layer", "accuracy", "low", "high", "selectivity", "macro_f1"),
-    *("new_word_accuracy", "unshared_accuracy", "random_weights", "strength", "converged"),
+    *("model", "layer", "accuracy", "r2", "low", "high", "spearman", "selectivity", "macro_f1"),
+    *("rmse", "new_word_accuracy", "new_word_r2", "unshared_accuracy", "unshared_r2"),
+    *("random_weights", "strength", "converged"),
 ]
+_BASELINES = {
+    ACCURACY: "The lookup gives a word its commonest training label. Chance guesses each label as "
+    "often as it occurs.",
+    R2: "R² is the share of the variance that is explained, and falls below 0 for predictions that "
+    "are worse than the held-out rows' own mean. The lookup gives a word its mean in training.",
+}
 
 
 def report(result: Result) -> Page:
     tables, options = result.tables, result.settings["options"]
     probe, names = tables["probe"], short_names(tables["best"]["model"])
-    label, erase = options["label"], options.get("erase")
+    label, erase, score = options["label"], options.get("erase"), score_of(probe)
     page = Page(result, f"Probing each layer for {label}" + f", with {erase} erased" * bool(erase))
     if erase:
         add_erasure(page, tables, names, label, erase)
@@ -39,9 +49,8 @@ def report(result: Result) -> Page:
 
     page.section("Controls")
     page.text(
-        "The gain is the chosen layer's accuracy minus the control's, on the same rows. If its "
-        "interval holds 0, the probe has not been shown to do better. The lookup gives a word its "
-        "commonest training label. Chance guesses each label as often as it occurs."
+        f"The gain is the chosen layer's {score.name} minus the control's, on the same rows. If "
+        f"its interval holds 0, the probe has not been shown to do better. {_BASELINES[score]}"
         + (
             " The shuffled control is the same probe with its training labels shuffled within "
             "each word, so that it learns only from which labels each word tends to have."
@@ -52,8 +61,8 @@ def report(result: Result) -> Page:
     if probe["selectivity"].notna().any():
         page.text(
             "The control task gives each word one random label, which only memorising the words "
-            "can predict. Selectivity is the accuracy minus that of the same probe on the control "
-            "task. Where it is low, the probe may be recognising words and nothing more."
+            f"can predict. Selectivity is the {score.name} minus that of the same probe on the "
+            "control task. Where it is low, the probe may be recognising words and nothing more."
         )
     page.table(tables["tuning"], "What validation chose (tables/tuning.csv)", folded=True)
     if len(tables.get("differences", ())):
@@ -69,12 +78,16 @@ def report(result: Result) -> Page:
         page.table(
             probe.filter(regex="^(model|layer)$|bits|compression"), "Each layer", folded=True
         )
-    for number, (model, name) in enumerate(names.items(), start=1):
-        _classes(page, tables, model, name, number)
+    if score == R2:
+        add_errors(page, tables["predictions"], names, label)
+    else:
+        for number, (model, name) in enumerate(names.items(), start=1):
+            _classes(page, tables, model, name, number)
     if len(tables["left_out"]):
         page.section("Rows left out by design")
         reasons = tables["left_out"][["file", "reason"]].value_counts().reset_index(name="rows")
         page.table(reasons, "Why (each row is in tables/left_out.csv)")
+    add_paper(page, result)
     return page
 
 

@@ -1,7 +1,7 @@
 """All that a run of the probe study is given."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import Setting
@@ -21,7 +21,7 @@ from polyseme_flows.settings import (
 )
 @dataclass(frozen=True, kw_only=True)
 class ProbeSettings(EncoderSettings):
-    """A regularised linear probe for a label at each layer of each model, beside its controls."""
+    """A linear probe for a class or a number at each layer of each model, beside its controls."""
 
     corpus: Targets
     options: ProbeOptions
@@ -32,6 +32,12 @@ class ProbeSettings(EncoderSettings):
     ] = False
     save_probe: SavedProbeFile = ""
     reading: Reading = DEFAULT_OPTIONS
+    label_as: Annotated[
+        Literal["auto", "classes", "numbers"],
+        Setting(
+            "numbers get a regression. auto takes whole numbers as classes", formerly="classes"
+        ),
+    ] = "auto"
 
     @property
     def cross_validates(self) -> bool:

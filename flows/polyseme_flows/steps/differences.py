@@ -1,21 +1,21 @@
-"""Paired differences between classifiers that were scored on the same rows."""
+"""Paired differences between predictors that were scored on the same rows."""
 
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from polyseme_analyzer.probing.scores import HeldOut
+from polyseme_analyzer.probing.scores import Scale
 from polyseme_analyzer.resampling import holm
 
 _TYPES = {**dict.fromkeys(("difference", "low", "high", "p", "p_raw"), "float64"), "n": "int64"}
 
-#: What names a comparison, and how often each of its two sides gets each row right.
+#: What names a comparison, and each side's outcome on each row, such as whether it is right.
 Comparison = tuple[Sequence[str], ArrayLike, ArrayLike]
 
 
 def paired(
-    keys: Sequence[str], families: Iterable[tuple[HeldOut, Iterable[Comparison]]]
+    keys: Sequence[str], families: Iterable[tuple[Scale, Iterable[Comparison]]]
 ) -> pd.DataFrame:
     """The second side minus the first. Holm's method corrects ``p`` within each family."""
     rows = []

@@ -10,15 +10,15 @@ from polyseme.activations import Vectors, format_layers
 from polyseme.analyses import Findings
 from polyseme.progress import OnProgress, Progress, silent
 from polyseme.store import Store
-from polyseme_analyzer.probing.controls import against_control_task
+from polyseme_analyzer.probing.controls import choose_control
 from polyseme_analyzer.probing.data import Data
-from polyseme_analyzer.probing.erasure import CONTROLS, Erasure
+from polyseme_analyzer.probing.erasure import CONTROLS, Erasure, Task
 from polyseme_analyzer.probing.layers import Probed, probe_layer, probe_shuffled
 from polyseme_analyzer.probing.permutations import Permutations
 from polyseme_analyzer.probing.requests import ProbeOptions, ProbeRequest
 from polyseme_analyzer.probing.rows import Rows, unused_table
 from polyseme_analyzer.probing.saved import put_probe
-from polyseme_analyzer.probing.shuffling import varies_within_words
+from polyseme_analyzer.probing.scores import HeldOut
 from polyseme_analyzer.probing.splits import make_splits, split_warnings
 from polyseme_analyzer.probing.tables import Scoring
 from polyseme_analyzer.probing.tuning import choose_layers
@@ -26,9 +26,8 @@ from polyseme_analyzer.probing.tuning import choose_layers
 
 def measure(store: Store, request: ProbeRequest, device: str, on_progress: OnProgress) -> Findings:
     data, options = Data(store, request), request.options
-    untrained = "" if data.info.settings.random_weights is None else "the untrained "
-    layers, model = sorted(set(request.selection.layers)), untrained + data.info.model.name
-    found = analyse(data.rows, data.layer, layers, options, model, device, on_progress)
+    layers = sorted(set(request.selection.layers))
+    found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress)
     found.tables["unused"] = unused_table(data.rows.unused)
     if request.save:
         layer = int(found.tables["best"]["layer"].item())
@@ -51,14 +50,13 @@ def analyse(
     """``layers`` are in order. Layer 0 is read too, as a control."""
     splits, needed = make_splits(rows, options), sorted({0, *layers})
     warnings = [*rows.warnings, *split_warnings(rows, splits)]
-    by_word = False
-    if options.control_task and (reason := against_control_task(rows, splits)):
-        options, by_word = replace(options, control_task=False), varies_within_words(rows)
-        warnings.append(
-            f"there is no selectivity: the control task gives each word one label, and {reason}"
-            + ". The control shuffles the labels within each word instead" * by_word
-        )
-    erasure = Erasure(rows, splits, options) if options.erase else None
+    options, by_word, noted = choose_control(rows, splits, options)
+    warnings += noted
+    scored, erasure = np.concatenate([split.test for split in splits]), None
+    if options.erase:
+        task = Task.of_classes(rows, splits)
+        erasure = Erasure(rows, splits, options, task, HeldOut.of(rows, scored))
+    bare = replace(options, control_task=False, description_length=False)
     concept = erasure.concept if erasure else None
     permutations = Permutations(rows, options, concept)
     further = options.permutations + len(CONTROLS) * bool(erasure)
@@ -74,13 +72,18 @@ def analyse(
     def probe_at(number: int) -> Probed:
         layer = read_layer(number)
         if number not in layers:
-            baseline = replace(options, control_task=False, description_length=False)
-            return probe_layer(layer, rows, splits, baseline, device, advance, concept)
+            return probe_layer(layer, rows, splits, bare, device, advance, concept)
         found = probe_layer(layer, rows, splits, options, device, advance, concept)
         permutations.add(number, layer, device, advance)
-        if erasure and not erasure.add_controls(number, layer, found, device, advance):
-            return replace(found, converged=False)
-        return found
+        if not erasure:
+            return found
+        probes = {"erased": found} | {
+            name: probe_layer(layer, rows, splits, bare, device, advance, own)
+            for name, own in erasure.controls.items()
+        }
+        right = {name: 1.0 * (own.predicted == rows.labels[scored]) for name, own in probes.items()}
+        settled = erasure.add(number, layer, right, found.directions, device, advance)
+        return replace(found, converged=settled and all(own.converged for own in probes.values()))
 
     advance(0)
     probed = {number: probe_at(number) for number in needed}

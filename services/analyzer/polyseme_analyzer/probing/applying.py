@@ -18,8 +18,14 @@ def predict(store: Store, request: ApplyProbeRequest, device: str) -> Findings:
     probe.info.require(stored.info.model, stored.info.settings)
     if probe.info.layer not in request.selection.layers:
         raise InputError(f"the probe reads layer {probe.info.layer}, which was not selected")
+    layer = stored.layer(probe.info.layer)
+    if not probe.info.classes:
+        numbers = np.einsum("ij,j->i", layer, probe.weight[0], dtype=np.float64) + probe.bias[0]
+        return Findings(
+            {"predictions": pd.DataFrame({"example": stored.kept, "predicted": numbers})}
+        )
     readout = Readout(np.arange(len(probe.bias)), probe.weight, probe.bias)
-    guesses = readout.guess(stored.layer(probe.info.layer), device)
+    guesses = readout.guess(layer, device)
     columns = {
         "example": stored.kept,
         "predicted": [probe.info.classes[code] for code in guesses.labels],

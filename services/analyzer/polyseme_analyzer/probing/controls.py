@@ -1,12 +1,15 @@
 """What can be predicted without the model, and the control task. All learn from training rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme_analyzer.probing.groups import Integers
+from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
+from polyseme_analyzer.probing.shuffling import varies_within_words
 from polyseme_analyzer.probing.splits import Split
 from polyseme_analyzer.resampling import Floats, generator
 
@@ -45,6 +48,21 @@ def new_words(rows: Rows, splits: Sequence[Split]) -> NDArray[np.bool_]:
     """For the test rows of one split after another, whether training lacks the word."""
     words = rows.words
     return np.concatenate([np.isin(words[s.test], words[s.train], invert=True) for s in splits])
+
+
+def choose_control(
+    rows: Rows, splits: Sequence[Split], options: ProbeOptions
+) -> tuple[ProbeOptions, bool, list[str]]:
+    """The options without a control task that would mislead, whether labels that are shuffled
+    within each word stand in for it, and a warning."""
+    if not (options.control_task and (reason := against_control_task(rows, splits))):
+        return options, False, []
+    by_word = varies_within_words(rows)
+    warning = (
+        f"there is no selectivity: the control task gives each word one label, and {reason}"
+        + ". The control shuffles the labels within each word instead" * by_word
+    )
+    return replace(options, control_task=False), by_word, [warning]
 
 
 def against_control_task(rows: Rows, splits: Sequence[Split]) -> str:

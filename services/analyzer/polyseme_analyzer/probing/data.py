@@ -17,7 +17,7 @@ from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
 
 
 class Data:
-    def __init__(self, store: Store, request: ProbeRequest) -> None:
+    def __init__(self, store: Store, request: ProbeRequest, numbers: bool = False) -> None:
         stored, train = store.open_selection(request.selection)
         self.info, self._sets, self._kept = stored.info, [stored], stored.kept
         test: list[Example] = []
@@ -29,7 +29,13 @@ class Data:
             self._sets.append(tested)
             self._kept = np.concatenate([stored.kept, tested.kept + len(train)])
         missing = set(range(len(train) + len(test))) - set(self._kept.tolist())
-        self.rows = select_rows(train, test, request.options, missing)
+        self.rows = select_rows(train, test, request.options, missing, numbers)
+
+    @property
+    def model(self) -> str:
+        """For messages."""
+        untrained = self.info.settings.random_weights is not None
+        return "the untrained " * untrained + self.info.model.name
 
     def layer(self, number: int) -> Vectors:
         vectors = np.concatenate([stored.layer(number) for stored in self._sets])
@@ -44,17 +50,29 @@ class Data:
         concept = Concept(rows.erased) if options.erase else None
         trainer = Trainer(self.layer(layer), train, options, device, concept=concept)
         readout = trainer.fit(rows.labels[train], strength)
-        info = ProbeInfo(
+        classes = tuple(rows.classes[code] for code in readout.classes)
+        info = self.describe(options, layer, strength, classes, readout.converged)
+        return SavedProbe(info, readout.weight, readout.bias)
+
+    def describe(
+        self,
+        options: ProbeOptions,
+        layer: int,
+        strength: float,
+        classes: tuple[str, ...] = (),
+        converged: bool = True,
+    ) -> ProbeInfo:
+        """A probe that was fitted on every training row."""
+        return ProbeInfo(
             label=options.label,
-            classes=tuple(rows.classes[code] for code in readout.classes),
+            classes=classes,
             model=self.info.model,
             settings=replace(
                 self.info.settings, layers=(layer,), token_sums=False, token_layers=()
             ),
             strength=strength,
             whitened=options.whiten,
-            training_rows=len(train),
-            converged=readout.converged,
+            training_rows=int(np.sum(~self.rows.is_test)),
+            converged=converged,
             erased=options.erase,
         )
-        return SavedProbe(info, readout.weight, readout.bias)

@@ -18,11 +18,8 @@ from polyseme_analyzer.linear.solver import Fit, FitSettings, fit
 from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.groups import Integers
 from polyseme_analyzer.probing.requests import ProbeOptions
-from polyseme_analyzer.whitening import Whitening
+from polyseme_analyzer.probing.scaling import Scaled
 
-# Equal vectors differ by rounding from batch to batch. Scaling would make a feature of that,
-# so a dimension that varies by no more is set to zero.
-_LEAST_RELATIVE_SCALE = 1e-5
 #: In nats a row. A fit this close to its optimum changes hardly a prediction by going on.
 TOLERANCE = 1e-4
 
@@ -58,11 +55,8 @@ class Readout(NamedTuple):
         return found
 
 
-class Trainer:
-    """Some rows, standardised, and perhaps rid of a concept and whitened, by their own statistics.
-
-    Each fit starts where the last one ended, if it has the same labels.
-    """
+class Trainer(Scaled):
+    """Each fit starts where the last one ended, if it has the same labels."""
 
     def __init__(
         self,
@@ -73,18 +67,7 @@ class Trainer:
         tolerance: float = TOLERANCE,
         concept: Concept | None = None,
     ) -> None:
-        self._values = layer[rows]
-        self._mean = self._values.mean(axis=0, dtype=np.float64).astype(np.float32)
-        self._values -= self._mean
-        squares = np.einsum("ij,ij->j", self._values, self._values, dtype=np.float64)
-        spread = np.sqrt(squares / len(rows))
-        least = _LEAST_RELATIVE_SCALE * np.sqrt(np.mean(self._mean**2))
-        self._scale = np.where(spread > least, spread, np.inf).astype(np.float32)
-        self._values /= self._scale
-        self.eraser = concept.erase(self._values, rows) if concept else None
-        self._whitening = Whitening().fit(self._values) if options.whiten else None
-        if self._whitening:
-            self._values = self._whitening.transform(self._values)
+        super().__init__(layer, rows, options.whiten, concept)
         self._labels = np.empty(0, dtype=np.int64)
         self._last: Fit | None = None
         self._device = device
@@ -92,21 +75,16 @@ class Trainer:
             1.0, "auto", options.passes, options.max_iterations, tolerance, options.seed
         )
 
-    def erased(self, vectors: Vectors) -> Vectors:
-        """Any vectors, standardised and rid of the concept as these rows were."""
-        values: Vectors = (vectors - self._mean) / self._scale
-        return values @ self.eraser.matrix.astype(np.float32) if self.eraser else values
-
     def fit(self, labels: Integers, strength: float) -> Readout:
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) == 1:
-            flat = np.zeros((1, len(self._mean)), np.float32)
+            flat = np.zeros((1, self.values.shape[1]), np.float32)
             return Readout(classes, flat, np.zeros(1, np.float32))
         # A penalty on the summed loss is one prior on the weights, however many rows there are.
         # So a strength that was chosen on a sample suits the whole.
         settings = replace(self._settings, l2=strength / len(labels))
         last = self._last if np.array_equal(labels, self._labels) else None
-        if len(classes) == 2 and is_small(*self._values.shape):
+        if len(classes) == 2 and is_small(*self.values.shape):
             found = self._small.fit(codes == 1, settings, last)
         else:
             start = (last.coefficients, last.intercepts) if last else None
@@ -115,19 +93,13 @@ class Trainer:
         weight, bias = found.coefficients.astype(np.float64), found.intercepts.astype(np.float64)
         if len(classes) == 2:
             weight, bias = np.vstack([-weight, weight]) / 2, np.hstack([-bias, bias]) / 2
-        if self._whitening:
-            weight = weight @ self._whitening.matrix_.T
-            bias -= weight @ self._whitening.mean_
-        if self.eraser:
-            weight = weight @ self.eraser.matrix.T
-        weight /= self._scale
-        bias -= weight @ self._mean
+        weight, bias = self.folded(weight, bias)
         return Readout(classes, weight.astype(np.float32), bias.astype(np.float32), found.converged)
 
     @cached_property
     def _small(self) -> SmallRows:
-        return SmallRows(self._values)
+        return SmallRows(self.values)
 
     @cached_property
     def _principal(self) -> PrincipalRows:
-        return PrincipalRows(self._values, choose_device(self._device))
+        return PrincipalRows(self.values, choose_device(self._device))

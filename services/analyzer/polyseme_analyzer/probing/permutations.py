@@ -11,10 +11,10 @@ from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.layers import probe_layer
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
-from polyseme_analyzer.probing.shuffling import shuffled, varies_within_words
+from polyseme_analyzer.probing.shuffling import permuted, permuted_how
 from polyseme_analyzer.probing.splits import make_splits
 from polyseme_analyzer.probing.tuning import Tuned, choose_layers
-from polyseme_analyzer.resampling import generator, p_value
+from polyseme_analyzer.resampling import p_value
 
 
 class Permutations:
@@ -23,7 +23,6 @@ class Permutations:
     def __init__(self, rows: Rows, options: ProbeOptions, concept: Concept | None) -> None:
         self._rows, self._concept = rows, concept
         self._options = replace(options, control_task=False, description_length=False)
-        self._within_words = varies_within_words(rows)
         #: For each shuffle and layer: each split's validation, and how many it got right.
         self._found: list[dict[int, list[tuple[Tuned, int]]]] = [
             {} for _ in range(options.permutations)
@@ -31,7 +30,7 @@ class Permutations:
 
     def add(self, number: int, layer: Vectors, device: str, advance: Callable[[int], None]) -> None:
         for draw, found in enumerate(self._found):
-            rows = self._shuffle(draw)
+            rows = permuted(self._rows, self._options.seed, draw)
             splits = make_splits(rows, self._options)
             probed = probe_layer(layer, rows, splits, self._options, device, advance, self._concept)
             parts = np.split(probed.predicted, np.cumsum([len(s.test) for s in splits])[:-1])
@@ -45,15 +44,8 @@ class Permutations:
         return {
             "p": p_value(accuracy, null),
             "permuted_accuracy": null.mean(),
-            "permuted": "within each word" if self._within_words else "over all rows",
+            "permuted": permuted_how(self._rows),
         }
-
-    def _shuffle(self, draw: int) -> Rows:
-        rows, rng = self._rows, generator(self._options.seed, f"permutation {draw}")
-        labels = rows.labels.copy()
-        for part in filter(len, map(np.flatnonzero, (~rows.is_test, rows.is_test))):
-            labels[part] = shuffled(rows, part, self._within_words, rng)
-        return replace(rows, labels=labels)
 
     @staticmethod
     def _right(found: dict[int, list[tuple[Tuned, int]]]) -> int:

@@ -14,6 +14,9 @@ Overlap = Literal["drop", "keep"]
 # In finer steps where the best usually lies, since a coarse choice puts kinks in a curve by layer.
 DEFAULT_STRENGTHS = (1e4, 1e3, 300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.1)
 
+#: A ridge probe with nothing to find must be able to shrink to the mean.
+RIDGE_STRENGTHS = (1e6, 1e5, 3e4, 3e3, *DEFAULT_STRENGTHS)
+
 _STRENGTHS = ",".join(f"{strength:g}" for strength in sorted(DEFAULT_STRENGTHS))
 _control = partial(Setting, section="further controls")
 _fitting = partial(Setting, section="splitting and fitting")
@@ -45,7 +48,8 @@ class ProbeOptions:
     strengths: Annotated[
         tuple[float, ...],
         _fitting(
-            f"L2 penalties to choose from, as scikit-learn's 1/C (default: {_STRENGTHS})",
+            f"L2 penalties to choose from, as scikit-learn's 1/C or, for numbers, alpha "
+            f"(default: {_STRENGTHS}, and more up to a million for numbers)",
             "A,B",
             many="commas",
         ),

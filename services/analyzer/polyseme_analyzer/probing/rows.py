@@ -9,9 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from polyseme.corpus import Example, place
+from polyseme.corpus import Example
 from polyseme.errors import InputError
-from polyseme.readers.rows import first_and_count, quoted
+from polyseme_analyzer.probing.classes import (
+    rare_classes,
+    require_erasable,
+    require_two_classes,
+    unseen_classes,
+)
 from polyseme_analyzer.probing.groups import (
     Integers,
     connected_groups,
@@ -21,10 +26,8 @@ from polyseme_analyzer.probing.groups import (
     ties,
     with_near_copies,
 )
+from polyseme_analyzer.probing.numbers import require_spread, written_numbers
 from polyseme_analyzer.probing.requests import ProbeOptions
-
-_FEW_ROWS = 5
-_NAMED = 3
 
 
 class Unused(NamedTuple):
@@ -59,22 +62,31 @@ class Rows:
     unused: list[Unused]
     warnings: list[str]
 
+    @property
+    def numbers(self) -> NDArray[np.float64]:
+        """The labels, if they were selected as numbers."""
+        return np.array(self.classes, dtype=np.float64)[self.labels]
+
 
 def select_rows(
     train: Sequence[Example],
     test: Sequence[Example],
     options: ProbeOptions,
     without_vector: Collection[int] = (),
+    numbers: bool = False,
 ) -> Rows:
+    """If the labels are ``numbers``, each is a class, and the training rows' are in order."""
     examples = [*train, *test]
     in_test, keys = np.arange(len(examples)) >= len(train), ties(examples, options.group)
     values = [e.labels.get(options.label, "") for e in examples]
+    if numbers:
+        values = written_numbers(examples, options)
     used, unused = np.ones(len(examples), dtype=bool), list[Unused]()
 
     def leave_out(marks: Iterable[object], reason: str, faulty: bool) -> None:
-        numbers = np.flatnonzero(np.fromiter(marks, dtype=bool) & used)
-        used[numbers] = False
-        unused.extend(Unused(int(number), reason, faulty) for number in numbers)
+        leaving = np.flatnonzero(np.fromiter(marks, dtype=bool) & used)
+        used[leaving] = False
+        unused.extend(Unused(int(number), reason, faulty) for number in leaving)
         for side, name in ((~in_test, "training"), (in_test, "test")):
             if side.any() and not used[side].any():
                 raise InputError(f"no {name} row can be used, the last of them because {reason}")
@@ -83,7 +95,8 @@ def select_rows(
         return np.asarray(np.any([np.isin(key, key[others]) for key in keys], axis=0))
 
     leave_out((n in without_vector for n in range(len(examples))), "it has no vector", True)
-    for column in filter(None, (options.label, options.group, options.erase)):
+    leave_out((not value.strip() for value in values), f"it has no {options.label}", True)
+    for column in filter(None, (options.group, options.erase)):
         blank = (not e.labels.get(column, "").strip() for e in examples)
         leave_out(blank, f"it has no {column}", True)
     tie = f"text or {options.group}" if options.group else "text"
@@ -95,31 +108,34 @@ def select_rows(
         reason = f"its class has fewer than {least} training rows"
         leave_out((counts[value] < least for value in values), reason, False)
         counts = Counter({value: count for value, count in counts.items() if count >= least})
-    _require_two_classes(counts, options.label)
 
     chosen, tested = np.flatnonzero(used), np.flatnonzero(used & in_test)
+    if numbers:
+        require_spread(counts, {values[n] for n in tested}, options.label)
+    else:
+        require_two_classes(counts, options.label)
     erased = [examples[n].labels.get(options.erase, "") if options.erase else "" for n in chosen]
     if options.erase:
-        _require_erasable(Counter(erased[: len(chosen) - len(tested)]), options.erase)
+        require_erasable(Counter(erased[: len(chosen) - len(tested)]), options.erase)
     unseen = [n for n in tested if values[n] not in counts]
-    classes = [*sorted(counts), *sorted({values[n] for n in unseen})]
+    classes = [*sorted(counts, key=float if numbers else str), *sorted({values[n] for n in unseen})]
     codes = {value: code for code, value in enumerate(classes)}
     shared = (touching(used & ~in_test) & in_test)[chosen]
-    warnings = [
-        *_left_out(unused),
-        *_rare(counts, options.label),
-        *_unseen([examples[n] for n in unseen], options.label),
-    ]
+    warnings = _left_out(unused)
+    if not numbers:
+        warnings += rare_classes(counts, options.label)
+        warnings += unseen_classes([examples[n] for n in unseen], options.label)
+    score = "r2" if numbers else "accuracy"
     if shared.any():
         warnings.append(
             f"{shared.sum()} of {len(tested)} test rows share their {tie} with a training row, "
-            "which can inflate the accuracy. The column unshared_accuracy leaves them out"
+            f"which can inflate the {score}. The column unshared_{score} leaves them out"
         )
     # No chain runs through the other file, so test rows have no say in the inner splits.
     groups = np.empty(len(chosen), dtype=np.int64)
     for side in filter(np.any, (~in_test[chosen], in_test[chosen])):
         own = connected_groups([key[chosen[side]] for key in keys])
-        own, noted = _near_copies([examples[n] for n in chosen[side]], own, options)
+        own, noted = _near_copies([examples[n] for n in chosen[side]], own, options, score)
         groups[side] = own + side.argmax()
         warnings += noted
     return Rows(
@@ -137,14 +153,14 @@ def select_rows(
 
 
 def _near_copies(
-    examples: Sequence[Example], groups: Integers, options: ProbeOptions
+    examples: Sequence[Example], groups: Integers, options: ProbeOptions, score: str
 ) -> tuple[Integers, list[str]]:
     """The groups with them joined, unless too few would be left for folds, and a warning."""
     joined = with_near_copies(examples, groups)
     if is_template(groups, joined) or joined.max() < min(groups.max(), options.folds - 1):
         return groups, [
             "the sentences are so alike that near copies cannot be kept together. If some derive "
-            "from one item, name its column with --group, or the accuracy may be too high"
+            f"from one item, name its column with --group, or the {score} may be too high"
         ] * (not options.group)
     count = count_joined(groups, joined)
     return joined, [
@@ -153,59 +169,9 @@ def _near_copies(
     ] * bool(count)
 
 
-def _require_two_classes(counts: Counter[str], label: str) -> None:
-    if len(counts) < 2:
-        raise InputError(
-            f"{label} is {quoted(min(counts))} in every training row, so there is nothing to "
-            "predict: a probe needs two classes"
-        )
-    if max(counts.values()) < 2:
-        raise InputError(
-            f"{label} is different in each of the {len(counts)} training rows, so no class has "
-            "enough rows to learn it from"
-        )
-
-
-def _require_erasable(counts: Counter[str], label: str) -> None:
-    if len(counts) < 2:
-        raise InputError(
-            f"{label} is {quoted(min(counts))} in every training row, so there is nothing to erase"
-        )
-    if max(counts.values()) < 2:
-        raise InputError(
-            f"{label} is different in each of the {len(counts)} training rows, so erasing it "
-            "would erase everything. Its values are taken as classes, not as numbers"
-        )
-
-
-def _some(values: Iterable[str]) -> str:
-    distinct = sorted(set(values))
-    more = f" and {len(distinct) - _NAMED} more" if len(distinct) > _NAMED else ""
-    return ", ".join(map(quoted, distinct[:_NAMED])) + more
-
-
 def _left_out(unused: Iterable[Unused]) -> list[str]:
     reasons = Counter(row.reason for row in unused if not row.faulty)
     return [
         f"rows left out by design (see left_out): {count}, each because {reason}"
         for reason, count in reasons.items()
-    ]
-
-
-def _rare(counts: Counter[str], label: str) -> list[str]:
-    if not (rare := [value for value, count in counts.items() if count < _FEW_ROWS]):
-        return []
-    return [
-        f"classes of {label} with fewer than {_FEW_ROWS} rows, too few to learn from: "
-        f"{_some(rare)}. They count in the accuracy; --min-class-rows leaves them out"
-    ]
-
-
-def _unseen(examples: Sequence[Example], label: str) -> list[str]:
-    if not examples:
-        return []
-    where = first_and_count(place(examples[0].row, examples[0].line), len(examples))
-    return [
-        f"the test file, {where}: no training row has this {label} "
-        f"({_some(e.labels[label] for e in examples)}), so it counts as an error"
     ]

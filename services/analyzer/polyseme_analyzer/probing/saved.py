@@ -21,7 +21,8 @@ from polyseme.version import __version__
 from polyseme_analyzer.probing.origins import difference
 
 # Version 2 has a start token or a mask, without which a reader of version 1 would apply it.
-FORMAT_VERSION = 2
+# Version 3 predicts a number. A file has the lowest version that can hold it.
+FORMAT_VERSION = 3
 # One entry of JSON, because safetensors writes several in no fixed order.
 _KEY = "polyseme.probe"
 _LATER_FIELDS = ("erased", "start_token", "mask_token", "rebuilt_tokenizer_digest")
@@ -31,7 +32,7 @@ _LATER_FIELDS = ("erased", "start_token", "mask_token", "rebuilt_tokenizer_diges
 class ProbeInfo:
     #: The column that it predicts.
     label: str
-    #: One for each row of the weights.
+    #: One for each row of the weights. A regression has none, and one row.
     classes: tuple[str, ...]
     model: ModelInfo
     #: How its vectors are made. ``layers`` holds its one layer.
@@ -60,7 +61,7 @@ class ProbeInfo:
 
 @dataclass(frozen=True, eq=False)
 class SavedProbe:
-    """Its logits are ``vectors @ weight.T + bias``."""
+    """Its logits, or a regression's one prediction, are ``vectors @ weight.T + bias``."""
 
     info: ProbeInfo
     weight: Vectors
@@ -68,7 +69,8 @@ class SavedProbe:
 
     def encode(self) -> bytes:
         model, settings = self.info.model, self.info.settings
-        version = FORMAT_VERSION if model.starts(settings) or settings.mask_token else 1
+        version = 2 if model.starts(settings) or settings.mask_token else 1
+        version = version if self.info.classes else FORMAT_VERSION
         described: dict[str, Any] = {"format_version": version, **asdict(self.info)}
         # A probe's name in the store is the hash of these bytes, so what is unused is left out.
         for part in (described, described["model"], described["settings"]):
@@ -102,11 +104,11 @@ class SavedProbe:
         return probe
 
     def _sound(self) -> bool:
-        classes, tensors = len(self.info.classes), (self.weight, self.bias)
+        rows, tensors = len(self.info.classes) or 1, (self.weight, self.bias)
         return (
             len(self.info.settings.layers) == 1
-            and classes > 1
-            and [t.shape for t in tensors] == [(classes, self.info.model.width), (classes,)]
+            and len(self.info.classes) != 1
+            and [t.shape for t in tensors] == [(rows, self.info.model.width), (rows,)]
             and all(t.dtype == np.float32 and np.isfinite(t).all() for t in tensors)
         )
 

@@ -1,7 +1,7 @@
 """Accuracies with their intervals, and scores by class."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,19 @@ from polyseme_analyzer.probing.folds import word_inflation
 from polyseme_analyzer.probing.groups import Integers
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.resampling import Estimate
+
+
+class Scale(Protocol):
+    """Turns each held-out row's outcome into a score, for classes or for numbers."""
+
+    @property
+    def groups(self) -> Integers: ...
+
+    def rate(self, outcomes: ArrayLike, /) -> Estimate: ...
+
+    def gain(self, outcomes: ArrayLike, over: ArrayLike, /) -> Estimate: ...
+
+    def p(self, outcomes: ArrayLike, other: ArrayLike, /) -> float: ...
 
 
 class HeldOut(NamedTuple):
@@ -40,28 +53,29 @@ class HeldOut(NamedTuple):
 
     def rate_of_draws(self, draws: NDArray[np.float64]) -> Estimate:
         """``draws`` is (rows, draws) of a random control. Their spread widens the interval."""
-        return _widened(self.rate(draws.mean(axis=1)), draws, 0)
+        return widened(self.rate(draws.mean(axis=1)), draws.mean(axis=0), 0, 1)
 
     def gain_over_draws(self, right: ArrayLike, draws: NDArray[np.float64]) -> Estimate:
-        return _widened(self.gain(right, draws.mean(axis=1)), draws, -1)
+        return widened(self.gain(right, draws.mean(axis=1)), draws.mean(axis=0), -1, 1)
 
 
-def _widened(estimate: Estimate, draws: NDArray[np.float64], least: float) -> Estimate:
-    (value, low, high), count = estimate, draws.shape[1]
+def widened(estimate: Estimate, scores: NDArray[np.float64], least: float, most: float) -> Estimate:
+    """By the spread of a random control's ``scores``, one for each draw."""
+    (value, low, high), count = estimate, len(scores)
     if count < 2:
         return Estimate(value)
-    reach = intervals.critical_t(count - 1) * draws.mean(axis=0).std(ddof=1) / count**0.5
+    reach = intervals.critical_t(count - 1) * scores.std(ddof=1) / count**0.5
     down, up = np.hypot([value - low, high - value], reach)
-    return Estimate(value, *np.clip([value - down, value + up], least, 1).tolist())
+    return Estimate(value, *np.clip([value - down, value + up], least, most).tolist())
 
 
-def headline_gain(controls: pd.DataFrame) -> dict[str, Any]:
+def headline_gain(controls: pd.DataFrame, score: str = "accuracy") -> dict[str, Any]:
     """Over the best baseline. A gain is shown only if it is over all, so any doubt comes first.
 
     The shuffled control is no baseline: it reads the very vectors that are being judged.
     """
     baselines = controls[controls["control"] != "shuffled"]
-    ranked = baselines.sort_values("accuracy", ascending=False, kind="stable")
+    ranked = baselines.sort_values(score, ascending=False, kind="stable")
     row = ranked.iloc[int(np.argmin(ranked["gain_low"] > 0))]
     return {"baseline": row["control"], **{n: row[n] for n in ("gain", "gain_low", "gain_high")}}
 

@@ -1,15 +1,31 @@
 """Labels that are shuffled within each word, or over all rows, with groups kept in mind."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from polyseme_analyzer.probing.groups import Integers, uniform
 from polyseme_analyzer.probing.rows import Rows
+from polyseme_analyzer.resampling import generator
 
 
 def varies_within_words(rows: Rows) -> bool:
     """Whether most training rows are of words with several labels, so that a shuffle tells."""
     words, labels = rows.words[~rows.is_test], rows.labels[~rows.is_test]
     return bool(np.mean(~uniform(words, labels)) >= 0.5)
+
+
+def permuted(rows: Rows, seed: int, draw: int) -> Rows:
+    """For a permutation test. Training rows and test rows each keep their own labels."""
+    rng, labels = generator(seed, f"permutation {draw}"), rows.labels.copy()
+    within_words = varies_within_words(rows)
+    for part in filter(len, map(np.flatnonzero, (~rows.is_test, rows.is_test))):
+        labels[part] = shuffled(rows, part, within_words, rng)
+    return replace(rows, labels=labels)
+
+
+def permuted_how(rows: Rows) -> str:
+    return "within each word" if varies_within_words(rows) else "over all rows"
 
 
 def shuffled(rows: Rows, part: Integers, within_words: bool, rng: np.random.Generator) -> Integers:

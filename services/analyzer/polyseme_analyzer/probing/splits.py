@@ -79,7 +79,7 @@ def make_trials(rows: Rows, train: Integers, options: ProbeOptions) -> list[Tria
     return trials
 
 
-def split_warnings(rows: Rows, splits: list[Split]) -> list[str]:
+def group_warnings(rows: Rows, splits: list[Split]) -> list[str]:
     scored = np.concatenate([split.test for split in splits])
     sizes = np.unique(rows.groups[scored], return_counts=True)[1]
     warnings = []
@@ -93,13 +93,18 @@ def split_warnings(rows: Rows, splits: list[Split]) -> list[str]:
             f"shared texts and groups join {sizes.max()} of the {len(scored)} scored rows into "
             "one group, so the intervals are wide or missing"
         )
+    return warnings
+
+
+def split_warnings(rows: Rows, splits: list[Split]) -> list[str]:
+    warnings, scored = group_warnings(rows, splits), sum(len(split.test) for split in splits)
     if len(splits) > 1:
         unseen = sum(
             np.isin(rows.labels[s.test], rows.labels[s.train], invert=True).sum() for s in splits
         )
         if unseen:
             warnings.append(
-                f"{unseen} of {len(scored)} rows have a class that occurs in no other fold, so "
+                f"{unseen} of {scored} rows have a class that occurs in no other fold, so "
                 "they count as errors"
             )
     return warnings

@@ -14,7 +14,7 @@ from polyseme_analyzer.probing.layers import Probed
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.scores import HeldOut, class_scores, confusion, headline_gain
 from polyseme_analyzer.probing.splits import Split
-from polyseme_analyzer.probing.tuning import best_layer
+from polyseme_analyzer.probing.tuning import Tuned, best_layer
 from polyseme_analyzer.resampling import Floats
 
 
@@ -41,8 +41,9 @@ class Scoring:
         self._new_word = new_words(rows, splits)
         self._held = HeldOut.of(rows, self._scored)
         self._chosen = chosen
+        self._tuned = {layer: probed[layer].tuned for layer in layers}
         #: The layer for a probe that is fitted on all training rows.
-        self.layer = best_layer({layer: probed[layer].tuned for layer in layers})
+        self.layer = best_layer(self._tuned)
         #: How often each baseline gets each row right.
         self._baselines: dict[str, NDArray[Any]] = {
             "majority": np.concatenate([majority(rows, s) for s in splits]) == self._truth,
@@ -75,7 +76,7 @@ class Scoring:
             "classes": class_scores(self._truth, predicted, self._rows.classes),
             "confusion": confusion(predictions),
             "predictions": predictions,
-            "tuning": self._tuning(),
+            "tuning": tuning_table(self._tuned, self._splits, self._chosen, "accuracy"),
             "outcomes": pd.DataFrame(outcomes),
         }
 
@@ -142,21 +143,22 @@ class Scoring:
         }
         return pd.DataFrame(columns).sort_values("example", ignore_index=True)
 
-    def _tuning(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                "layer": layer,
-                "fold": fold,
-                "strength": tuned.strength,
-                "validation_accuracy": tuned.accuracy,
-                "validation_loss": tuned.loss,
-                "chosen": layer == self._chosen[fold],
-                "n_train": len(split.train),
-                "n_validation": sum(len(trial.validation) for trial in split.trials),
-                "n_test": len(split.test),
-            }
-            for layer in self._layers
-            for fold, (split, tuned) in enumerate(
-                zip(self._splits, self._probed[layer].tuned, strict=True)
-            )
-        )
+
+def tuning_table(
+    tuned: Mapping[int, Sequence[Tuned]], splits: Sequence[Split], chosen: Sequence[int], score: str
+) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "layer": layer,
+            "fold": fold,
+            "strength": own.strength,
+            f"validation_{score}": own.accuracy,
+            "validation_loss": own.loss,
+            "chosen": layer == chosen[fold],
+            "n_train": len(split.train),
+            "n_validation": sum(len(trial.validation) for trial in split.trials),
+            "n_test": len(split.test),
+        }
+        for layer, of_layer in tuned.items()
+        for fold, (split, own) in enumerate(zip(splits, of_layer, strict=True))
+    )

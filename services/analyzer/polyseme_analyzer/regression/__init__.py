@@ -9,7 +9,7 @@ def _regression(request: ProbeRequest, context: Context, on_progress: OnProgress
     """How well a ridge regression predicts a number at each layer, beside its controls."""
     from polyseme_analyzer.regression.analysis import measure
 
-    return measure(context.store, request, on_progress)
+    return measure(context.store, request, context.device, on_progress)
 
 
 REGRESSION = Analysis("regression", ProbeRequest, _regression)
