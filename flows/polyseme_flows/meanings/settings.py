@@ -7,6 +7,7 @@ from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import Setting
 from polyseme_analyzer.induction.requests import InductionOptions
+from polyseme_analyzer.meanings.requests import Overlap
 from polyseme_flows.settings import EncoderSettings, Reading, Seed, Source, Targets
 
 
@@ -29,6 +30,7 @@ class MeaningsSettings(EncoderSettings):
     split: Annotated[
         str, Setting("score the rows that say test here, and learn from the others", "COLUMN")
     ] = ""
+    overlap: Overlap = "drop"
     shuffles: Annotated[
         int, Setting("the most for each word's test (default: 2,000, or 50 for each word)")
     ] = 0

@@ -33,6 +33,8 @@ def _sentences(row: Row, name: str, tables: Tables, tested: bool) -> str:
             f"It beats shuffled senses for {row['n_significant']:,} of the {len(words):,} words "
             "(p < 0.05, corrected for their number)"
         )
+        if behind := int((words["gain"] <= 0).sum()):
+            verdict += f", and for {behind:,} it does no better than those baselines"
     suspects = int(of(tables["predictions"], model=row["model"])["suspect"].sum())
     doubts = "1 use looks" if suspects == 1 else f"{suspects:,} uses look"
     return (

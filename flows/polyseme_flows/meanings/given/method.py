@@ -46,7 +46,9 @@ class Files(NamedTuple):
 def prepare(settings: MeaningsSettings, services: Services) -> Files:
     """Sort the uses as the analyzer will, so that bad input fails before any model runs."""
     sense, group, split = map(label_key, (settings.sense, settings.group, settings.split))
-    options = MeaningsOptions(WORD, sense, group, split, settings.shuffles, settings.seed)
+    options = MeaningsOptions(
+        WORD, sense, group, split, settings.overlap, settings.shuffles, settings.seed
+    )
     sources = [settings.corpus, settings.test][: 1 + settings.has_test_file]
     read = [read_corpus(source, settings.reading) for source in sources]
     corpora = with_words(read, settings.word, [sense, group, split])
@@ -104,6 +106,7 @@ def method(settings: MeaningsSettings, services: Services) -> Outcome:
         word=word_column(files.read[0], settings.word) or "target",
         group=files.options.group or "text",
         split=files.options.split or ("test" if tested else "leave-one-out"),
+        **({"overlap": settings.overlap} if tested else {}),
         shuffles=settings.shuffles or "default",
         seed=settings.seed,
     )

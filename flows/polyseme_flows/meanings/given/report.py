@@ -46,7 +46,7 @@ def report(result: Result) -> Page:
     _uses(page, tables, names)
     _suspects(page, tables["predictions"], names)
     shuffles = settings["shuffles"] or default_shuffles(tables["summary"]["n_words"].iloc[0])
-    page.methods(_methods(tested, settings["group"], shuffles))
+    page.methods(_methods(tested, settings["group"], settings["overlap"] == "drop", shuffles))
     return page
 
 
@@ -98,7 +98,7 @@ def _points(uses: pd.DataFrame, words: pd.DataFrame, name: str) -> pd.DataFrame:
     about = {
         row["word"]: f"Not scored: {row['note']}."
         if row["note"]
-        else f"Layer {row['layer']} of {name}; accuracy {row['accuracy']:.0%}."
+        else f"Layer {row['layer']} of {name}; accuracy {row['accuracy']:.1%}."
         for row in words.to_dict("records")
     }
     ranks = uses["word"].map({word: rank for rank, word in enumerate(about)})
@@ -109,14 +109,9 @@ def _points(uses: pd.DataFrame, words: pd.DataFrame, name: str) -> pd.DataFrame:
         panel=uses["word"],
         kind=uses["sense"].replace("", "(no sense)"),
         ringed=uses["suspect"],
-        note=(note + ", " + _file(uses)).str.strip(", "),
+        note=(note + ", " + uses["file"].astype(str)).str.strip(", ") if "file" in uses else note,
         about=uses["word"].map(about),
     )
-
-
-def _file(uses: pd.DataFrame) -> "pd.Series[str] | str":
-    """Ours stands before ``row``. A later column of that name is the input's own."""
-    return uses["file"] + " file" if uses.columns[1] == "file" else ""
 
 
 def _suspects(page: Page, predictions: pd.DataFrame, names: Names) -> None:
@@ -133,20 +128,18 @@ def _suspects(page: Page, predictions: pd.DataFrame, names: Names) -> None:
             page.text(f"{name} finds none.")
             continue
         place = "line" if rows["line"].any() else "row"
-        shown = rows[[*["file"] * (rows.columns[1] == "file"), place, "sense", "predicted"]].assign(
+        shown = rows.filter(["file", place, "sense", "predicted"]).assign(
             leaning=rows["leaning"], use=rows["left"] + "[[" + rows["target"] + "]]" + rows["right"]
         )
         caption = f"By {name}, from tables/predictions.csv"
         page.table(shown, caption, most=_SHOWN_SUSPECTS, folded=number > 0)
 
 
-def _methods(tested: bool, group: str, shuffles: int) -> str:
+def _methods(tested: bool, group: str, drop: bool, shuffles: int) -> str:
     tie = f"text or {group}" if group else "text"
     if tested:
-        held_out = (
-            "Centroids came from the training uses, less those that shared their "
-            f"{tie} with a test use or nearly copied one, and each word's layer was chosen on them."
-        )
+        less = f", less those that shared their {tie} with a test use" * drop
+        held_out = f"The centroids and each word's layer came from the training uses{less}."
         shuffled = "among its test uses"
     else:
         held_out = (

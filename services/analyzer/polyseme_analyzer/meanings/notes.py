@@ -47,10 +47,15 @@ def _uses(words: Sequence[Word]) -> Iterator[str]:
         yield f"uses without a sense are given a prediction, and are not scored: {count:,}"
     if count := sum(np.sum((w.senses != NONE) & ~w.teaches & ~w.scored) for w in words):
         yield (
-            "training rows that share their text or group with a test row of their word, or are "
-            f"near copies of one, are not learnt from: {count:,}. Their role is overlap"
+            "training rows that share their text or group with a test row of their word are not "
+            f"learnt from: {count:,}. --overlap keep would use them"
         )
-    if count := sum(word.near_copies or 0 for word in words):
+    if count := sum(word.shared for word in words):
+        yield (
+            "test rows that have a near copy, their text or their group among the training rows "
+            f"can inflate the accuracy: {count:,}"
+        )
+    if count := sum(word.near_copies or 0 for word in words if not word.tested):
         yield f"uses that have near copies of their sentence are held out with those: {count:,}"
     if alike := [quoted(word.name) for word in words if word.near_copies is None]:
         yield (

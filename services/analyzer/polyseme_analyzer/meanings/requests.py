@@ -1,11 +1,15 @@
 """What the analyzer is asked, to tell each word's senses apart."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from polyseme.activations import Selection
 from polyseme.errors import InputError
 from polyseme.settings import Setting
+
+Overlap = Annotated[
+    Literal["drop", "keep"], Setting("the training rows whose text or group a test row has too")
+]
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,7 @@ class MeaningsOptions:
     sense: Annotated[str, Setting("the label that holds the senses")]
     group: Annotated[str, Setting("a label whose rows are held out together")] = ""
     split: Annotated[str, Setting("a label that says test in the rows to score")] = ""
+    overlap: Overlap = "drop"
     shuffles: Annotated[int, Setting("the most for a word; 0 is 50 for each word, or 2,000")] = 0
     seed: Annotated[int, Setting("for all that is random")] = 0
 

@@ -49,6 +49,8 @@ class Word:
     tested: bool
     #: How many uses are tied to others only as near copies. None if those chain too far to be used.
     near_copies: int | None
+    #: How many test uses have a copy, a near copy or their group among those that teach.
+    shared: int
 
     @cached_property
     def sources(self) -> Integers:
@@ -69,9 +71,9 @@ class Word:
         if self.tested and not self.scored.any():
             return "it has no test row with a sense"
         if self.tested and taught < 2:
-            shared = np.any((self.senses != NONE) & ~self.teaches & ~self.scored)
-            return "fewer than two of its senses have training rows" + shared * (
-                " that share no text or group with a test row"
+            dropped = np.any((self.senses != NONE) & ~self.teaches & ~self.scored)
+            return "fewer than two of its senses have training rows" + dropped * (
+                " that share no text or group with a test row (see --overlap)"
             )
         if not self.tested and np.count_nonzero(self.sources > 1) < 2:
             return "fewer than two of its senses occur in two different texts or groups"
@@ -125,18 +127,27 @@ def _word(
     labelled = np.array([bool(sense.strip()) for sense in given])
     tested = bool(in_test.any())
     scored = labelled & in_test[numbers] if tested else labelled
-    groups, near_copies = _groups(uses, pd.factorize(given)[0], labelled, options.group)
-    # The test rows stay as they were published. It is the training rows that give way.
-    teaches = labelled & ~np.isin(groups, groups[scored]) if tested else labelled
+    known = connected_groups(ties(uses, options.group))
+    groups, near_copies = _with_near_copies(uses, known, pd.factorize(given)[0], labelled)
+    teaches, shared = labelled, 0
+    if tested:
+        # The test rows stay as they were published. It is the training rows that give way.
+        teaches = labelled & ~(
+            np.isin(known, known[scored]) if options.overlap == "drop" else scored
+        )
+        shared = int(np.isin(groups[scored], groups[teaches]).sum())
+        groups = 2 * groups + scored
     counts = Counter(given[teaches])
     names = sorted(set(given[labelled]), key=lambda sense: (-counts[sense], sense))
     senses = pd.Index(names, dtype=object).get_indexer(pd.Index(given)).astype(np.int64)
     forms = pd.factorize(np.array([e.surface for e in uses], dtype=object))[0]
-    return Word(name, numbers, names, senses, forms, groups, teaches, scored, tested, near_copies)
+    return Word(
+        name, numbers, names, senses, forms, groups, teaches, scored, tested, near_copies, shared
+    )
 
 
-def _groups(
-    uses: list[Example], senses: Integers, labelled: Flags, label: str
+def _with_near_copies(
+    uses: list[Example], known: Integers, senses: Integers, labelled: Flags
 ) -> tuple[Integers, int | None]:
     """Sentences from one template would join a whole word, or a whole sense, into one group."""
 
@@ -145,7 +156,6 @@ def _groups(
         largest = np.bincount(groups).max()
         return int(max(np.sum(alone[senses]), largest * (largest > len(uses) / 2)))
 
-    known = connected_groups(ties(uses, label))
     joined = with_near_copies(uses, known)
     if stranded(joined) - stranded(known) > len(uses) / 4:
         return known, None
