@@ -1,10 +1,12 @@
 """WordNet 3.0, read from the database files that Debian and NLTK ship."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.readers.text import read_text
@@ -18,6 +20,8 @@ _USUAL_FOLDERS = ("/usr/share/wordnet", "~/nltk_data")
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 # A satellite (type 5) lives in the adjectives' file.
 _KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+# A definition may quote a word too, but an example comes after a semicolon, a colon or a comma.
+_FIRST_EXAMPLE = re.compile(r'(?:[;:,]|e\.g\.)\s*"|\s"[^"]* [^"]*"\s*(?:;|$)')
 
 # In the order of their numbers in lexnames(5WN). Debian ships that page, but not the file.
 _NOUNS = (
@@ -49,6 +53,34 @@ class Synset:
     supersense: str
     #: The direct ones, instance hypernyms included.
     hypernyms: tuple[str, ...]
+    #: In lower case, with ``_`` between the words of a compound.
+    lemmas: tuple[str, ...] = ()
+    #: The definition, and then any examples.
+    gloss: str = ""
+    #: All that it points to, by any relation.
+    neighbours: tuple[str, ...] = ()
+
+    @property
+    def definition(self) -> str:
+        return _FIRST_EXAMPLE.split(self.gloss, maxsplit=1)[0].strip("; ")
+
+    @property
+    def examples(self) -> list[str]:
+        return re.findall(r'"([^"]+)"', self.gloss[len(self.definition) :])
+
+
+class Usage(NamedTuple):
+    """How common a sense is. Both were counted on SemCor, and so have seen any split of it."""
+
+    #: From 1, among the senses of its lemma and part of speech.
+    rank: int
+    tags: int
+
+
+def entry_of(key: str) -> str:
+    """A sense key's lemma and part of speech, as ``bank.n``. A satellite is an adjective."""
+    lemma, _, rest = key.partition("%")
+    return f"{lemma}.{_KEY_TYPES.get(rest[:1], '')}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +89,8 @@ class WordNet:
     by_name: dict[str, Synset]
     #: How many senses each lemma has, over all parts of speech.
     senses: Counter[str]
+    #: By sense key.
+    usage: dict[str, Usage] = field(default_factory=dict)
 
     def ancestors(self, synset: Synset) -> list[str]:
         """Every hypernym on every path to a root, nearest first."""
@@ -72,23 +106,28 @@ def read_wordnet(path: str | os.PathLike[str] | None = None) -> WordNet:
     folder = _find(path)
     numbers: dict[tuple[str, _Address], int] = {}
     addresses: dict[str, _Address] = {}
-    entries: dict[_Address, tuple[str, str, list[_Address]]] = {}
+    usage: dict[str, Usage] = {}
+    names: dict[_Address, str] = {}
+    synsets: dict[_Address, Synset] = {}
     place = ""
     try:
-        for place, (key, offset, number, *_) in _records(folder / "index.sense"):  # noqa: B007
+        for place, line in _records(folder / "index.sense"):  # noqa: B007
+            key, offset, number, tags = line.split()
             lemma, _, rest = key.partition("%")
             addresses[key] = address = (_KEY_TYPES[rest[:1]], offset)
             numbers[lemma, address] = int(number)
-        for pos, file in _DATA_FILES.items():
-            for place, fields in _records(folder / file):  # noqa: B007
-                address, word = (pos, fields[0]), fields[4].lower().partition("(")[0]
-                name = f"{word}.{fields[2]}.{numbers[word, address]:02}"
-                entries[address] = name, SUPERSENSES[int(fields[1])], _hypernyms(fields)
+            usage[key] = Usage(int(number), int(tags))
+        records = {pos: list(_records(folder / file)) for pos, file in _DATA_FILES.items()}
+        for pos, own in records.items():
+            for place, line in own:  # noqa: B007
+                offset, _, kind, _, word, _ = line.split(maxsplit=5)
+                lemma, address = _lemma(word), (pos, offset)
+                names[address] = f"{lemma}.{kind}.{numbers[lemma, address]:02}"
+        for pos, own in records.items():
+            for place, line in own:  # noqa: B007
+                address = (pos, line.partition(" ")[0])
+                synsets[address] = _synset(names[address], line, names)
         place = str(folder)
-        synsets = {
-            address: Synset(name, supersense, tuple(entries[parent][0] for parent in parents))
-            for address, (name, supersense, parents) in entries.items()
-        }
         by_key = {key: synsets[address] for key, address in addresses.items()}
     except InputError:
         raise
@@ -97,7 +136,7 @@ def read_wordnet(path: str | os.PathLike[str] | None = None) -> WordNet:
             f"{place}: WordNet's files are damaged or do not belong together. {_INSTALL}"
         ) from error
     by_name = {synset.name: synset for synset in synsets.values()}
-    return WordNet(by_key, by_name, Counter(lemma for lemma, _ in numbers))
+    return WordNet(by_key, by_name, Counter(lemma for lemma, _ in numbers), usage)
 
 
 def _find(path: str | os.PathLike[str] | None) -> Path:
@@ -112,8 +151,8 @@ def _find(path: str | os.PathLike[str] | None) -> Path:
     return folder
 
 
-def _records(path: Path) -> Iterator[tuple[str, list[str]]]:
-    """Each line's place, and its fields up to the gloss."""
+def _records(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line after the licence, with its place."""
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.startswith(" "):
             if "Copyright" in line and "WordNet" in line and "WordNet 3.0 " not in line:
@@ -123,11 +162,26 @@ def _records(path: Path) -> Iterator[tuple[str, list[str]]]:
                     f"{_INSTALL}"
                 )
         elif line:
-            yield f"{path}, line {number}", line.partition("|")[0].split()
+            yield f"{path}, line {number}", line
 
 
-def _hypernyms(fields: list[str]) -> list[_Address]:
+def _lemma(word: str) -> str:
+    """Without an adjective's position, as in ``old(a)``."""
+    return word.lower().partition("(")[0]
+
+
+def _synset(name: str, line: str, names: dict[_Address, str]) -> Synset:
     """After the words, two fields each, come a count and the pointers, four fields each."""
+    record, _, gloss = line.partition("|")
+    fields = record.split()
     count_at = 4 + 2 * int(fields[3], 16)
     starts = range(count_at + 1, count_at + 1 + 4 * int(fields[count_at]), 4)
-    return [(fields[at + 2], fields[at + 1]) for at in starts if fields[at] in ("@", "@i")]
+    pointers = [(fields[at], names[fields[at + 2], fields[at + 1]]) for at in starts]
+    return Synset(
+        name,
+        SUPERSENSES[int(fields[1])],
+        tuple(to for kind, to in pointers if kind in ("@", "@i")),
+        tuple(dict.fromkeys(map(_lemma, fields[4:count_at:2]))),
+        gloss.strip(),
+        tuple(dict.fromkeys(to for _, to in pointers if to != name)),
+    )
