@@ -127,5 +127,5 @@ def test_senses_names_the_command_for_other_corpora(tmp_path, name):
     frame = pd.DataFrame({"text": ["A [[seal]]."], "sense": ["animal"]})
     frame.to_excel(write(tmp_path, WIC) / "items.xlsx")
     frame.to_csv(tmp_path / "items.csv")
-    with pytest.raises(InputError, match=f"`senses` reads SemCor.*polyseme probe .*{name} --label"):
+    with pytest.raises(InputError, match=f"`senses` reads SemCor.* meanings .*{name} --sense"):
         polyseme.senses(tmp_path / name)

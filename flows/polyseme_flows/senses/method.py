@@ -65,7 +65,7 @@ def _require_semcor(path: Path) -> None:
     raise InputError(
         f"{path} {fault}. `senses` reads SemCor 3.0 alone, a folder of files such as "
         "brown1/tagfiles/br-a01. For a table or another corpus of senses, run "
-        f"`polyseme probe {path} --label COLUMN`, where COLUMN holds the senses"
+        f"`polyseme meanings {path} --sense COLUMN`, where COLUMN holds the senses"
     )
 
 
