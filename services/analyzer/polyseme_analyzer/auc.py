@@ -11,10 +11,12 @@ from polyseme_analyzer.intervals import critical_t, effective_count
 from polyseme_analyzer.resampling import Estimate
 
 
-def auc(scores: ArrayLike, labels: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
+def auc(
+    scores: ArrayLike, labels: ArrayLike, groups: ArrayLike | None = None, inflation: float = 1.0
+) -> Estimate:
     """The chance that a yes outscores a no, with a logit interval. Each needs two groups.
 
-    The variance is DeLong's, summed within groups as Obuchowski does.
+    The variance is DeLong's, summed within groups as Obuchowski does, times ``inflation``.
     """
     values, truth = np.asarray(scores, dtype=float), np.asarray(labels, dtype=bool)
     if truth.all() or not truth.any():
@@ -36,7 +38,7 @@ def auc(scores: ArrayLike, labels: ArrayLike, groups: ArrayLike | None = None) -
     seen = 0.025 ** (1 / fewest)
     low, high = area * seen, 1 - (1 - area) * seen
     if 0 < area < 1:
-        error = math.sqrt(shifts @ shifts) / (area * (1 - area))
+        error = math.sqrt(inflation * shifts @ shifts) / (area * (1 - area))
         reach = critical_t(max(1.0, fewest - 1)) * error
         below, above = special.expit(special.logit(area) + np.array([-reach, reach]))
         low, high = min(low, below), max(high, above)
