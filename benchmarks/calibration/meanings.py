@@ -71,7 +71,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Iterator[Interval | Te
         for (word, n), sense in np.ndenumerate(senses)
     ]
     split, seed = "split" * bool(design.tested), int(rng.integers(2**31))
-    options = MeaningsOptions("w", "s", "g", split, shuffles=100 + 25 * design.words, seed=seed)
+    options = MeaningsOptions("w", "s", "g", split, shuffles=200, seed=seed)
     try:
         words = gather(examples, [], options)
     except InputError:
@@ -122,8 +122,9 @@ _DESIGNS = {
     "60 uses of three unequal senses": Design(60, shares=(0.6, 0.3, 0.1), signal=2.5),
     "80 uses in groups of 4, no signal": Design(80, size=4),
     "80 uses in groups of 8 with both senses, no signal": Design(80, size=8, mixed=True),
-    "12 words of 20 uses in turn, no signal": Design(20, words=12, balanced=True),
-    "6 words of 30 uses, two models": Design(30, 6, (0.7, 0.3), signal=2.5, models=2),
+    "8 words of 20 uses in turn, no signal": Design(20, words=8, balanced=True),
+    "20 words of 6 uses in turn, no signal": Design(6, words=20, balanced=True),
+    "4 words of 30 uses, two models": Design(30, 4, (0.7, 0.3), signal=2.5, models=2),
     "4 words of 40 test uses in pairs, no signal": Design(30, 4, (0.7, 0.3), size=2, tested=40),
 }
 

@@ -240,3 +240,16 @@ def test_a_test_that_cannot_succeed_says_so(scored):
 def test_a_corpus_with_nothing_to_tell_apart_is_refused():
     with pytest.raises(InputError, match="The commonest is 'b', and it has one sense"):
         gather(uses("xxyyy", list("aabbb")), [], MeaningsOptions("w", "s"))
+
+
+def test_the_mean_of_many_small_words_allows_for_what_holding_out_costs(scored):
+    senses, words = np.tile([0, 1], 180), np.arange(360) // 6
+    row = scored(uses(senses, words), [around(senses, 0, width=60)]).tables["layers"].iloc[0]
+    assert row["accuracy"] < 0.4
+    assert row["low"] < 0.5 < row["high"]
+
+
+def test_a_group_on_both_sides_of_a_split_is_refused_with_the_remedy():
+    rows = uses("xyxy", groups="one", split=["train", "train", "test", "test"])
+    with pytest.raises(InputError, match=r"share no text or group with a test row \(see --overlap"):
+        gather(rows, [], MeaningsOptions("w", "s", "g", "split"))

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from polyseme_flows.report.figures import colour
+from polyseme_flows.report.figures import CONTROL, colour
 from polyseme_flows.report.layout import panels
+from polyseme_flows.report.legends import legend_below
 from polyseme_flows.report.page import TEMPLATES, Page
 
 # The page stays small and quick however many uses there are. The tables have the rest.
@@ -16,7 +18,8 @@ MOST_PANELS = 300
 _MOST_IN_PANEL = 400
 _LONGEST = 120
 _MARKERS = "os^Dv"
-_DRAWN_KINDS = 6
+_DRAWN_KINDS = 5
+_POINTS: dict[str, Any] = {"ls": "", "ms": 3.5, "mew": 0, "alpha": 0.8}
 
 
 def add_scatter(page: Page, points: pd.DataFrame) -> None:
@@ -36,26 +39,25 @@ def add_scatter(page: Page, points: pd.DataFrame) -> None:
 def scatter_figure(points: pd.DataFrame, most: int = 6) -> Figure:
     """The first panels of the same ``points``, for ``Page.figure``."""
     shown = list(points.dropna(subset=["x", "y"]).groupby("panel", sort=False))[:most]
-    figure, every = panels(max(1, len(shown)), size=(3.1, 3.2), least=1.6)
+    figure, every = panels(max(1, len(shown)), size=(3.1, 2.8), least=1.3)
+    # One legend serves all panels, so a kind has the same mark in each, and no other kind has it.
+    keys: dict[Any, Line2D] = {}
     for axes, (name, rows) in zip(every, shown, strict=False):
-        kinds = _kinds(rows)
-        marks = [
-            axes.scatter(
-                *rows.loc[rows["kind"] == kind, ["x", "y"]].to_numpy().T,
-                s=10,
-                color=colour(number),
-                marker=_MARKERS[number % len(_MARKERS)],
-                alpha=0.75,
-                lw=0,
-            )
-            for number, kind in enumerate(kinds)
-        ]
-        axes.set(title=str(name)[:30], xticks=[], yticks=[])
-        # A legend drops a label that begins with an underscore, so each begins with a space.
-        labels = [f" {_cut(kind, 22)}" for kind in kinds[:_DRAWN_KINDS]]
-        where = {"loc": "upper left", "bbox_to_anchor": (0, 0), "borderaxespad": 0}
-        axes.legend(marks[:_DRAWN_KINDS], labels, handlelength=0.8, handletextpad=0, **where)
-    return figure
+        named = _kinds(rows)[:_DRAWN_KINDS]
+        for kind, own in [
+            (None, rows[~rows["kind"].isin(named)]),
+            *((kind, rows[rows["kind"] == kind]) for kind in named),
+        ]:
+            if len(own):
+                number = list(keys).index(kind) if kind in keys else len(keys)
+                look = _POINTS | {"color": CONTROL, "marker": "."}
+                if kind is not None:
+                    look |= {"color": colour(number), "marker": _MARKERS[number % len(_MARKERS)]}
+                # A legend drops a label that begins with an underscore.
+                label = f" {_cut('others' if kind is None else kind, 24)}"
+                (keys[kind],) = axes.plot(own["x"], own["y"], label=label, **look)
+        axes.set(title=_cut(name, 30), xticks=[], yticks=[])
+    return legend_below(figure, *keys.values(), columns=2 * min(len(shown), 3)) if keys else figure
 
 
 def _cut(text: object, longest: int = _LONGEST) -> str:

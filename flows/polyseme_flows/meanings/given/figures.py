@@ -56,5 +56,5 @@ def layer_curves(layers: pd.DataFrame, names: Names) -> Figure:
     ):
         axes.axhline(layers[column].iloc[0], color=CONTROL, ls=dashes, lw=1, label=label)
     layer_axis(axes)
-    axes.set_ylabel("Accuracy, mean of words")
+    axes.set_ylabel("Mean accuracy")
     return legend_below(figure, axes, line_key("balanced accuracy", "-."), columns=2)

@@ -24,11 +24,11 @@ def _sentences(row: Row, name: str, tables: Tables, tested: bool) -> str:
     first, last = words["layer"].min(), words["layer"].max()
     layers = f"layer {first}" if first == last else f"layers {first} to {last}"
     if len(words) == 1:
-        what, where = quoted(words["word"].iloc[0]), f"Its best is {layers}"
+        what, where = quoted(words["word"].iloc[0]), f"It does best at {layers}"
         verdict = "That beats" if row["n_significant"] else "That is not shown to beat"
         verdict += f" shuffled senses (p = {words['p'].iloc[0]:.2g})"
     else:
-        what, where = f"{len(words):,} words, averaged over words", f"The words' best are {layers}"
+        what, where = f"{len(words):,} words, averaged over words", f"The words do best at {layers}"
         verdict = (
             f"It beats shuffled senses for {row['n_significant']:,} of the {len(words):,} words "
             "(p < 0.05, corrected for their number)"

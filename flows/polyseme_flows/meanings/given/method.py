@@ -75,7 +75,8 @@ def method(settings: MeaningsSettings, services: Services) -> Outcome:
         for model in settings.models
     }
     every = list(chain.from_iterable(embedded.values()))
-    warnings = [w for source in (*files.labelled, *every) for w in source.warnings]
+    warnings = [warning for corpus in files.labelled for warning in corpus.warnings]
+    warnings += [warning for vectors in every for warning in vectors.warnings]
     warnings += _unused_split(files)
 
     shared, skipped = [], []

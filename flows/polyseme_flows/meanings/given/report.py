@@ -15,6 +15,7 @@ from polyseme_flows.steps.tables import Tables, of
 
 _SCORES = ["accuracy", "low", "high", "balanced_accuracy", "baseline", "form_baseline"]
 _SHOWN_SUSPECTS = 100
+_DRAWN_WORDS = 6
 
 
 def report(result: Result) -> Page:
@@ -39,7 +40,7 @@ def report(result: Result) -> Page:
     page.figure(
         "layers",
         partial(figures.layer_curves, tables["layers"], names),
-        "Each word counts once, and the band is a 95% interval at each layer. Balanced accuracy "
+        "The accuracy averaged over words, with a 95% interval at each layer. Balanced accuracy "
         "gives rare senses as much weight as common ones. Layer 0 has no context: it is a control.",
     )
     _words(page, tables, len(names) > 1)
@@ -69,7 +70,7 @@ def _words(page: Page, tables: Tables, several: bool) -> None:
     page.paper_table(
         "words",
         of(words, note="").nlargest(figures.MOST_WORDS, "n").sort_index()[columns],
-        "Held-out accuracy of the nearest sense centroid, with its 95% interval, beside the most "
+        "Held-out accuracy of the nearest sense centroid, beside the most "
         "frequent sense. p is from shuffling senses, corrected for the number of words.",
     )
     page.paper_table(
@@ -90,8 +91,15 @@ def _uses(page: Page, tables: Tables, names: Names) -> None:
         words = of(tables["words"], model=model).sort_values("n", ascending=False, kind="stable")
         points = _points(of(tables["predictions"], model=model), words, name)
         add_scatter(page, points)
+        drawn = of(words, note="")["word"].head(_DRAWN_WORDS)
         saved = "uses" if number == 1 else f"uses_{number}"
-        page.figure(saved, partial(scatter_figure, points), "", shown=False)
+        caption = f"The uses of the commonest words, in two principal components of {name}."
+        page.figure(
+            saved,
+            partial(scatter_figure, points[points["panel"].isin(drawn)]),
+            caption,
+            shown=False,
+        )
 
 
 def _points(uses: pd.DataFrame, words: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -64,7 +64,7 @@ def score(
         on_progress(next(steps))
 
     best = {scoring.word.name: layers[scoring.best] for scoring in scorings}
-    usual, places = int(np.bincount(list(best.values())).argmax()), {}
+    usual, places = int(np.bincount(list(best.values())).argmax()), dict[str, tuple[int, Floats]]()
     for layer in set(best.values()):
         of_word = read(layer)
         drawn = (word for word in words if best.get(word.name, usual) == layer)

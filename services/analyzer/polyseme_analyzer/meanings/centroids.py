@@ -58,4 +58,4 @@ def _summing(keys: Integers, members: Integers, shape: tuple[int, int]) -> csr_a
 
 
 def _lengths(vectors: Floats) -> Floats:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-30)  # type: ignore[no-any-return]
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors) ** 0.5).clip(min=1e-30)

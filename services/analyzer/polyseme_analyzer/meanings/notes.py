@@ -45,7 +45,7 @@ def _uses(words: Sequence[Word]) -> Iterator[str]:
         )
     if count := sum(np.sum(word.senses == NONE) for word in words):
         yield f"uses without a sense are given a prediction, and are not scored: {count:,}"
-    if count := sum(np.sum((w.senses != NONE) & ~w.teaches & ~w.scored) for w in words):
+    if count := sum(word.overlaps.sum() for word in words):
         yield (
             "training rows that share their text or group with a test row of their word are not "
             f"learnt from: {count:,}. --overlap keep would use them"

@@ -86,6 +86,16 @@ class Scoring:
         sizes, hits = np.bincount(senses), np.bincount(senses, predicted[own] == senses)
         return float(np.mean(hits[sizes > 0] / sizes[sizes > 0])) if own.any() else np.nan
 
+    def shortfall(self, predicted: Integers) -> float:
+        """What holding out may cost: the errors, each by the share of its sense that was held out.
+
+        The held-out use's own centroid is the noisier for it. With three uses a sense and no
+        signal, the accuracy is therefore well below chance.
+        """
+        word = self.word
+        wrong = word.teaches & word.scored & word.learnable & (predicted != word.senses)
+        return float(np.sum(1 / word.sources[word.senses[wrong]]) / word.scored.sum())
+
     @cached_property
     def by_form(self) -> Integers:
         """The commonest sense of each use's form, or of the word if no other group has the form.

@@ -25,6 +25,7 @@ def _scores(scoring: Scoring, predicted: Integers) -> dict[str, Any]:
         "balanced_accuracy": scoring.balanced(predicted),
         "baseline": scoring.right(np.zeros_like(predicted)).mean(),
         "form_baseline": scoring.right(scoring.by_form).mean(),
+        "shortfall": scoring.shortfall(predicted),
     }
 
 
@@ -80,7 +81,8 @@ def means(table: pd.DataFrame) -> dict[str, Any]:
     return {
         "accuracy": accuracy,
         "low": low,
-        "high": high,
+        # A word's own interval is wide enough to hold its shortfall, which no mean makes smaller.
+        "high": np.minimum(1, high + table["shortfall"].mean() * (1 - len(table) ** -0.5)),
         **{name: table[name].mean() for name in ["balanced_accuracy", *_BASELINES]},
         "n_significant": int(np.sum(table["p"] < 0.05)),
         "n_words": len(table),
@@ -93,8 +95,7 @@ def layers_table(meanings: pd.DataFrame) -> pd.DataFrame:
 
 
 def summary_table(words: pd.DataFrame) -> pd.DataFrame:
-    scored = words[words["note"] == ""]
-    return pd.DataFrame([means(scored) | mean_of_words(scored, "gain").columns("gain")])
+    return pd.DataFrame([means(words[words["note"] == ""])])
 
 
 def uses_table(
@@ -149,5 +150,5 @@ def senses_table(uses: pd.DataFrame) -> pd.DataFrame:
     errors = labelled[right == 0].value_counts(["word", "sense", "predicted"]).reset_index()
     commonest = errors.drop_duplicates(["word", "sense"]).set_index(["word", "sense"])["predicted"]
     table = table.assign(mistaken_for=commonest).fillna({"mistaken_for": ""}).reset_index()
-    order = np.lexsort([-table["n_uses"], pd.factorize(table["word"])[0]])
+    order = np.lexsort([-table["n_uses"].to_numpy(), pd.factorize(table["word"])[0]])
     return table.iloc[order].reset_index(drop=True).astype({"mistaken_for": "str"})

@@ -60,7 +60,13 @@ class Word:
     @cached_property
     def learnable(self) -> Flags:
         """For each use, whether anything outside its own group teaches its sense."""
-        return (self.senses != NONE) & (np.append(self.sources, 0)[self.senses] > self.teaches)
+        # NONE finds the 0 at the end.
+        return np.greater(np.append(self.sources, 0)[self.senses], self.teaches)
+
+    @property
+    def overlaps(self) -> Flags:
+        """The training rows that gave way to test rows."""
+        return np.logical_and(self.senses != NONE, ~self.teaches & ~self.scored)
 
     @cached_property
     def obstacle(self) -> str:
@@ -71,7 +77,7 @@ class Word:
         if self.tested and not self.scored.any():
             return "it has no test row with a sense"
         if self.tested and taught < 2:
-            dropped = np.any((self.senses != NONE) & ~self.teaches & ~self.scored)
+            dropped = bool(self.overlaps.any())
             return "fewer than two of its senses have training rows" + dropped * (
                 " that share no text or group with a test row (see --overlap)"
             )
