@@ -1,6 +1,7 @@
 """The figures of the idiom study."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -46,8 +47,9 @@ def layer_curves(tables: Tables, names: Names) -> Figure:
 
 def heatmap(similarity: pd.DataFrame, names: Names, expressions: Sequence[str]) -> Figure:
     """In a paper, of the first few expressions."""
-    expressions = expressions[: lines_that_fit(len(expressions))]
-    figure, row = panels(len(names), size=(3.4, 3), least=0.6, lines=len(expressions), sharey=True)
+    stacked = ceil(len(names) / across(len(names), least=2))
+    expressions = expressions[: lines_that_fit(len(expressions), stacked)]
+    figure, row = panels(len(names), size=(3.4, 3), least=1.7, lines=len(expressions), sharey=True)
     for axes, (rows, name, _) in zip(row, each_model(similarity, names), strict=True):
         grid = rows.pivot(index="expression", columns="layer", values="cosine")
         mesh = axes.pcolormesh(

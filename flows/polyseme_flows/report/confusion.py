@@ -82,12 +82,18 @@ def _figure(counts: pd.DataFrame, name: str) -> Figure:
     figure, (axes,) = panels(size=(1.3 + 0.26 * len(counts), 3), lines=len(counts) + 4)
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
     mesh = axes.pcolormesh(shares.to_numpy(), cmap=_COLOURS, vmin=0, vmax=1)
-    predicted, down = ([text[:20] for text in axis] for axis in (counts.columns, counts.index))
-    axes.set_xticks(np.arange(len(predicted)) + 0.5, predicted, rotation=90)
+    predicted, down = (list(map(_short, axis)) for axis in (counts.columns, counts.index))
+    axes.set_xticks(np.arange(len(predicted)) + 0.5, predicted)
+    axes.tick_params(axis="x", rotation=90 * (len(predicted) * max(map(len, predicted)) > 18))
     axes.set_yticks(np.arange(len(down)) + 0.5, down)
     axes.set(title=name, xlabel="Predicted", ylabel="Label", ylim=(len(down), 0))
     figure.colorbar(mesh, ax=axes, label="Share of the label's rows", fraction=0.04)
     return figure
+
+
+def _short(name: str) -> str:
+    """Classes often differ only in their last characters."""
+    return name if len(name) <= 20 else f"{name[:11]}…{name[-8:]}"
 
 
 def _cell(label: str, predicted: str, rows: pd.DataFrame) -> dict[str, Any]:

@@ -6,12 +6,13 @@ second block, and rows that would overrun the page in a second float.
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from math import ceil
 
 import pandas as pd
 
 from polyseme_flows.report.latex import ems, escaped
-from polyseme_flows.report.table_cells import Column, columns_of
+from polyseme_flows.report.table_cells import Column, columns_of, under_headings, without_constants
 
 # In points.
 _SIZE = 9
@@ -42,12 +43,13 @@ class _Set:
 
 def latex_table(table: pd.DataFrame, caption: str, label: str, width: float, wide: bool) -> str:
     """``width`` is in inches. A ``wide`` one spans both columns of a page."""
-    columns, caption = _without_constants(columns_of(table), caption)
+    columns, caption = without_constants(columns_of(table), caption)
     if any(any(column.intervals) for column in columns) and "interval" not in caption:
         caption += " Brackets hold 95% intervals."
+    columns, headings = under_headings(columns)
     blocks = _blocks(columns, 72.27 * width)
     kind, floats = "table" + "*" * wide, []
-    for number, parts in enumerate(_floats(blocks, len(table))):
+    for number, parts in enumerate(_floats(blocks, headings)):
         ending = rf"\caption{{{escaped(caption.strip())}}}\label{{tab:{safe_label(label)}}}"
         lines = [
             rf"\begin{{{kind}}}[tp]",
@@ -64,18 +66,6 @@ def latex_table(table: pd.DataFrame, caption: str, label: str, width: float, wid
 def safe_label(name: str) -> str:
     """For a label or a file's name."""
     return re.sub(r"[^A-Za-z0-9_-]+", "-", name)
-
-
-def _without_constants(columns: list[Column], caption: str) -> tuple[list[Column], str]:
-    """What names every row alike, such as the only model, goes into the caption."""
-    kept = []
-    for column in columns:
-        is_constant = len(column.cells) > 1 and len(set(column.cells)) == 1
-        if column.names_rows and is_constant and column is not columns[-1]:
-            caption += f" {column.head}: {column.cells[0]}."
-        else:
-            kept.append(column)
-    return kept, caption
 
 
 def _width(columns: list[_Set]) -> float:
@@ -107,23 +97,27 @@ def _split(keys: list[_Set], others: list[Column], room: float) -> list[list[_Se
     return blocks
 
 
-def _floats(blocks: list[list[_Set]], rows: int) -> Iterator[list[str]]:
-    parts, used = [], 0
+def _floats(blocks: list[list[_Set]], headings: list[str]) -> Iterator[list[str]]:
+    parts: list[str] = []
+    used, rows = 0.0, len(headings)
     for block in blocks:
         head = 2 + max(len(own.head) for own in block)
-        heights = [max(1, *(len(own.lines(row)) for own in block)) for row in range(rows)]
+        lines = [max(1, *(len(own.lines(row)) for own in block)) for row in range(rows)]
+        heights = [own + 0.2 * (own > 1) for own in lines]
+        for row, heading in enumerate(headings):
+            heights[row] += 1.4 * bool(heading and (not row or heading != headings[row - 1]))
         even = sum(heights) / max(1, ceil(sum(heights) / (_MOST_LINES - head)))
         for chunk in _chunks(heights, even):
             height = head + sum(heights[row] for row in chunk)
             if parts and used + height > _MOST_LINES:
                 yield parts
                 parts, used = [], 0
-            parts.append(_tabular(block, chunk))
+            parts.append(_tabular(block, chunk, headings))
             used += height
     yield parts
 
 
-def _chunks(heights: list[int], most: float) -> list[list[int]]:
+def _chunks(heights: list[float], most: float) -> list[list[int]]:
     chunks: list[list[int]] = [[]]
     for row in range(len(heights)):
         if sum(heights[own] for own in chunks[-1]) >= most:
@@ -132,14 +126,23 @@ def _chunks(heights: list[int], most: float) -> list[list[int]]:
     return chunks
 
 
-def _tabular(block: list[_Set], rows: list[int]) -> str:
-    body = [" & ".join(_cell(own.lines(row), own.align, "t") for own in block) for row in rows]
+def _tabular(block: list[_Set], rows: list[int], headings: list[str]) -> str:
+    body: list[str] = []
+    for heading, run in groupby(rows, headings.__getitem__):
+        body += [r"\addlinespace"] * bool(body)
+        if heading:
+            words = _cell(_lines(heading, max(0.9 * _width(block), 120)), "l", "t")
+            body.append(rf"\multicolumn{{{len(block)}}}{{@{{}}l@{{}}}}{{\itshape {words}}} \\")
+        for row in run:
+            cells = [(own.lines(row), own.align) for own in block]
+            end = r" \\" + r" \addlinespace[2pt]" * any(len(lines) > 1 for lines, _ in cells)
+            body.append(" & ".join(_cell(*cell, "t") for cell in cells) + end)
     lines = [
         rf"\begin{{tabular}}{{@{{}}{''.join(own.align for own in block)}@{{}}}}",
         r"\toprule",
         " & ".join(_cell(own.head, own.align, "b") for own in block) + r" \\",
         r"\midrule",
-        *(rf"{row} \\" for row in body),
+        *body,
         r"\bottomrule",
         r"\end{tabular}",
     ]

@@ -65,9 +65,9 @@ def across(most: int, least: float) -> int:
     return min(most, max(1, int(sheet.width / least))) if sheet else most
 
 
-def lines_that_fit(most: int) -> int:
-    """How many named lines to give a panel: ``most``, or all that a paper's page holds."""
-    return min(most, _MOST_LINES) if current_sheet() else most
+def lines_that_fit(most: int, stacked: int = 1) -> int:
+    """How many named lines to give each of ``stacked`` panels: ``most``, or all that fit."""
+    return min(most, max(3, (_MOST_LINES + 4) // stacked - 4)) if current_sheet() else most
 
 
 def _per_row(count: int, room: float) -> int:
@@ -80,6 +80,6 @@ def _figure(down: int, wide: int, size: tuple[float, float], lines: int) -> Figu
     if (sheet := current_sheet()) is None:
         height = 0.9 + 0.26 * max(lines, 3) if lines else height
         return Figure(figsize=(0.5 + 1.5 * bool(lines) + width * wide, 0.4 + height * down))
-    shaped = float(np.clip(sheet.width / wide * height / width, 1.4, 2.3 if down == 1 else 1.7))
+    shaped = float(np.clip(sheet.width / wide * height / width, 1.4, 2.8 if down == 1 else 1.7))
     height = _AXIS + _LINE * max(lines, 3) if lines else shaped
     return Figure(figsize=(sheet.width, 0.15 + height * down))

@@ -1,6 +1,7 @@
 """What a report gives to a paper."""
 
 import logging
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 _DOCUMENT = Path(__file__).with_name("templates") / "paper.tex"
 _MOST_ROWS = 500
+#: A caption's sentence that points into the result's folder.
+_OF_THE_REPORT = re.compile(r"(?<=\. )tables/\S+ [^.]*\.")
 #: Wider than this, in inches, is no column of a page with two.
 _WIDEST_COLUMN = 3.6
 
@@ -117,7 +120,7 @@ class Paper:
             title=escaped(self._title),
             finding=escaped(self._result.finding),
             figures={
-                safe_label(name): escaped(caption or name)
+                safe_label(name): escaped(_OF_THE_REPORT.sub("", caption) or name)
                 for name, caption in self._captions.items()
             },
             tables=tables,

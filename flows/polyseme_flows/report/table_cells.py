@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +40,35 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
         if name in bounds:
             low, high = (table[own] for own in bounds[str(name)])
             words = zip(_cells(low, values), _cells(high, values), low.notna(), strict=True)
-            intervals = [f"[{one}, {other}]" * known for one, other, known in words]
+            intervals = [_interval(one, other) * known for one, other, known in words]
         is_number = values.dtype.kind in "iuf"
         columns.append(Column(_head(str(name)), _cells(values), intervals, is_number, naming))
     return columns
+
+
+def without_constants(columns: list[Column], caption: str) -> tuple[list[Column], str]:
+    """What names every row alike, such as the only model, goes into the caption."""
+    kept = []
+    for column in columns:
+        is_constant = len(column.cells) > 1 and len(set(column.cells)) == 1
+        if column.names_rows and is_constant and column is not columns[-1]:
+            caption += f" {column.head}: {column.cells[0]}."
+        else:
+            kept.append(column)
+    return kept, caption
+
+
+def under_headings(columns: list[Column]) -> tuple[list[Column], list[str]]:
+    """Words that name whole runs of rows, such as each model, become each row's heading."""
+    rows = len(columns[0].cells)
+    headings = [""] * rows
+    while len(columns) > 2 and columns[1].names_rows and not columns[0].is_number:
+        pairs = zip(headings, columns[0].cells, strict=True)
+        longer = [", ".join(filter(None, pair)) for pair in pairs]
+        if not all(longer) or 3 * len(list(groupby(longer))) > rows:
+            break
+        columns, headings = columns[1:], longer
+    return columns, headings
 
 
 def with_intervals(table: pd.DataFrame, columns: Sequence[str] | None) -> pd.DataFrame:
@@ -62,6 +88,11 @@ def _bounds(names: list[str]) -> dict[str, tuple[str, str]]:
     if "low" in names[1:]:
         bounds[names[names.index("low") - 1]] = "low", "high"
     return {name: pair for name, pair in bounds.items() if set(pair) <= set(names)}
+
+
+def _interval(low: str, high: str) -> str:
+    """Without leading zeros, which lets two intervals stand in one column of a page."""
+    return re.sub(r"(?<![\d,])0\.", ".", f"[{low}, {high}]")
 
 
 def _head(name: str) -> str:

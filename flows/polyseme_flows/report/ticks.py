@@ -18,6 +18,8 @@ _GAP = 3
 _TURNED = 80
 #: The share of a figure's width that the names of its lines may take.
 _NAMES = 0.36
+#: Of text, on a page.
+_MOST_LINES = 56
 
 
 def _are_numbers(labels: dict[float, Text]) -> bool:
@@ -35,7 +37,8 @@ def break_line_names(figure: Figure) -> None:
         labels = tick_labels(axes.yaxis)
         if not _are_numbers(labels):
             room = _NAMES * 72 * figure.get_figwidth()
-            names = [wrapped(label, label.get_text(), room) for label in labels.values()]
+            most = max(1, min(3, _MOST_LINES // len(labels)))
+            names = [wrapped(label, label.get_text(), room, most) for label in labels.values()]
             axes.yaxis.set_ticks(list(labels), names)
 
 

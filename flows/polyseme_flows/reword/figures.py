@@ -2,6 +2,7 @@
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from polyseme_flows.report.figures import CONTROL, colour, curve, layer_axis
 from polyseme_flows.report.layout import panels
@@ -63,4 +64,5 @@ def outcomes(rewordings: pd.DataFrame) -> Figure:
     colours = [colour(0) if reason == "kept" else CONTROL for reason in counts.index]
     axes.bar_label(axes.barh(list(counts.index), list(counts), color=colours), padding=3)
     axes.set(xlabel="Targets", ylabel="Outcome")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure
