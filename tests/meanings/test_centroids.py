@@ -253,3 +253,10 @@ def test_a_group_on_both_sides_of_a_split_is_refused_with_the_remedy():
     rows = uses("xyxy", groups="one", split=["train", "train", "test", "test"])
     with pytest.raises(InputError, match=r"share no text or group with a test row \(see --overlap"):
         gather(rows, [], MeaningsOptions("w", "s", "g", "split"))
+
+
+def test_two_groups_cannot_choose_a_layer_and_get_the_deepest(scored):
+    senses = np.tile([0, 1], 10)
+    layers = [around(senses, 0), around(senses, 8)]
+    found = scored(uses(senses, groups=np.arange(20) // 10), layers, group="g")
+    assert found.tables["words"]["accuracy"].item() == 1

@@ -54,15 +54,20 @@ class Scoring:
         """(layers, uses)"""
         return nearest(np.array(self.cosines))
 
+    @cached_property
+    def _choices(self) -> Integers:
+        """For each fold. Where the other uses are too few to tell, it is the deepest layer."""
+        return np.asarray(len(self._merits) - 1 - np.argmax(self._merits[::-1], axis=0))
+
     @property
     def best(self) -> int:
         """On all uses that teach."""
-        return int(np.argmax(self._merits, axis=0)[-1])
+        return int(self._choices[-1])
 
     @cached_property
     def chosen(self) -> Integers:
         """For each use, the best layer in a study from which it is absent, if it is scored."""
-        return np.asarray(np.argmax(self._merits, axis=0)[self._folds])
+        return self._choices[self._folds]
 
     @cached_property
     def answers(self) -> Integers:
