@@ -8,6 +8,7 @@ import pandas as pd
 from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from polyseme.results import Result
+from polyseme_flows.parts import DIFFERENCES
 from polyseme_flows.study import find_study
 
 _MOST_ROWS = 5000
@@ -18,7 +19,7 @@ def show_result(result: Result, report: Path | None = None) -> None:
     where = f" Report: `{report}`" if report else ""
     text = f"{result.finding}\n\n{doubts}{where}\n\n`{result.signature}`"
     create_markdown_artifact(text, _key(result.study, "finding"))
-    for name in find_study(result.study).headline:
+    for name in (*find_study(result.study).headline, DIFFERENCES):
         if name in result.tables:
             show_table(result.tables[name], result.study, name)
 

@@ -147,7 +147,7 @@ def study_flow(study: str, settings: dict[str, Any], endpoints: Endpoints) -> Re
 
 def run_as_flow(study: Study[Settings], settings: Settings, endpoints: Endpoints) -> Result:
     # Before Prefect's server, which takes a while to start.
-    study.check(settings, services_at(endpoints))
+    study.verify(settings, services_at(endpoints))
     named = study_flow.with_options(name=f"polyseme-{study.name}")
     with prefect_server():
         return named(study.name, study.write_settings(settings), endpoints)

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 import polyseme
 from polyseme import plugins
 from polyseme.corpus import place
-from polyseme.settings.arguments import check_arguments, with_former_values
+from polyseme.readers.options import PartOptions
+from polyseme.settings.arguments import REQUIRED, check_arguments, parameters, with_former_values
 from polyseme.settings.parsing import Settings, adapter, checked, parse_settings
 from polyseme_flows.settings import Endpoints
 
@@ -143,11 +144,40 @@ class Study(Generic[Settings]):
         from polyseme.results import Result
 
         recorded = self.write_settings(settings)
-        finding, tables, skipped, warnings, signature = self.method(settings, services)
+        method = partial(_run_parts, self) if self._is_divided(settings) else self.method
+        finding, tables, skipped, warnings, signature = method(settings, services)
+        if self.reading:
+            signature = _with_rows(signature, getattr(settings, self.reading))
         warnings = list(dict.fromkeys(warnings))
         announce(warnings, skipped)
         found = (finding, tables, skipped, warnings, signature)
-        return Result(self.name, *found, recorded, self.report, protect=self.protect)
+        return Result(self.name, *found, recorded, self.render, protect=self.protect)
+
+    def verify(self, settings: Settings, services: Services) -> None:
+        """``check``, of the whole or of its parts."""
+        check = partial(_check_parts, self) if self._is_divided(settings) else self.check
+        check(settings, services)
+
+    def render(self, result: Result) -> Report:
+        """``report``, of the whole or of its parts."""
+        divided = result.settings.get(self.reading, {}).get("by") and not self.parts.own
+        page: Report = _report_parts(self, result) if divided else self.report(result)
+        return page
+
+    def _is_divided(self, settings: Settings) -> bool:
+        return bool(self.reading and getattr(settings, self.reading).by) and not self.parts.own
+
+    @cached_property
+    def reading(self) -> str:
+        """The setting that holds ``where`` and ``by``. Empty if there is none."""
+        groups = (own for own in parameters(self.settings) if own.is_group)
+        return next((own.field for own in groups if issubclass(own.item, PartOptions)), "")
+
+    @cached_property
+    def corpus_setting(self) -> str:
+        """The first that a run cannot do without."""
+        needed = [own for own in parameters(self.settings) if own.default is REQUIRED]
+        return next(own.field for own in needed if own.field != "models")
 
     def write_settings(self, settings: Settings) -> dict[str, Any]:
         values: dict[str, Any] = adapter(self.settings).dump_python(settings, mode="json")
@@ -166,6 +196,23 @@ def deferred(function: str) -> Callable[..., Any]:
 
 def _call(function: str, *arguments: Any) -> Any:
     return resolve_name(function)(*arguments)
+
+
+_check_parts = deferred("polyseme_flows.parts.running:check_parts")
+_run_parts = deferred("polyseme_flows.parts.running:run_parts")
+_report_parts = deferred("polyseme_flows.parts.report:report")
+
+
+def _with_rows(signature: str, options: PartOptions) -> str:
+    """The filter and the dividing column stand before the version, on the same line."""
+    given = {"where": options.condition, "by": options.by}
+    added = "".join(
+        f"|{name}:{' '.join(value.replace('|', '%7C').split())}"
+        for name, value in given.items()
+        if value and f"|{name}:" not in signature
+    )
+    before, mark, version = signature.partition("|version:")
+    return before + added + mark + version
 
 
 def also_exports(*names: str) -> Callable[[str], Any]:
@@ -206,6 +253,6 @@ def load_result(out: str | os.PathLike[str]) -> Result:
     from polyseme.results import Result
 
     # Read once, since another study may be saving there.
-    result = Result.load(out, lambda own: find_study(own.study).report(own))
+    result = Result.load(out, lambda own: find_study(own.study).render(own))
     study = find_study(result.study)
-    return replace(result, render=study.report, protect=study.protect)
+    return replace(result, render=study.render, protect=study.protect)

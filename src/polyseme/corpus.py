@@ -92,6 +92,8 @@ class Corpus:
     paired: bool = False
     #: The skipped rows whose cells in ``table`` cannot be trusted.
     malformed: frozenset[int] = frozenset()
+    #: If a filter chose its examples, those that it chose among.
+    whole: Sequence[Example] = field(default=(), compare=False, repr=False)
 
     @property
     def label_names(self) -> list[str]:

@@ -17,12 +17,6 @@ from polyseme_flows.study import Study
 Keys = tuple[str, ...]
 
 
-def corpus_setting(study: Study[Any]) -> str:
-    """The first that a run cannot do without."""
-    needed = [own for own in parameters(study.settings) if own.default is REQUIRED]
-    return next(own.field for own in needed if own.field != "models")
-
-
 def build_settings(
     study: Study[Any], given: Iterable[tuple[str, Node]], entry: Node
 ) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def _check(job: Job, services: Services) -> Job:
         cast(Any, _Watched(service, models)) for service in (services.embedder, services.generator)
     )
     try:
-        study.check(
+        study.verify(
             study.read_settings(values, job.cell.place),
             replace(services, embedder=embedder, generator=generator),
         )

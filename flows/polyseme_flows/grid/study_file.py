@@ -14,7 +14,7 @@ from polyseme.models.names import short_name
 from polyseme.readers import limits
 from polyseme.readers.text import format_stem
 from polyseme.settings import suggest
-from polyseme_flows.grid.cell_settings import build_settings, corpus_setting
+from polyseme_flows.grid.cell_settings import build_settings
 from polyseme_flows.grid.nodes import Node, read_nodes
 from polyseme_flows.study import find_study
 
@@ -123,7 +123,7 @@ def _cells(
         _chosen(parts.get("models"), models, "model").items() or [("default", None)],
     ):
         own = source.value if isinstance(source.value, dict) else {"file": source}
-        given = [(corpus_setting(study) if key == "file" else key, n) for key, n in own.items()]
+        given = [(study.corpus_setting if key == "file" else key, n) for key, n in own.items()]
         given += [("models", weights)] if weights else []
         settings = build_settings(study, [*given, *shared.items()], entry)
         yield Cell(kind, name, corpus, model, settings, place)

@@ -11,6 +11,7 @@ from polyseme.files.drafts import replacing
 from polyseme.results.tables import to_csv
 from polyseme.results.target_rows import making_room
 from polyseme_flows.grid.cells import Job
+from polyseme_flows.parts import DIFFERENCES
 from polyseme_flows.study import find_study, load_result
 
 
@@ -55,7 +56,8 @@ def summarise(jobs: Sequence[Job], folder: Path) -> GridResult:
         result = load_result(job.folder) if job.state in ("kept", "done") else None
         said = (result.finding, result.signature) if result else ("", "")
         rows.append((cell.name, cell.study, cell.corpus, cell.model, job.state, *said, job.error))
-        for name in find_study(cell.study).headline:
+        divided = [DIFFERENCES] if result and DIFFERENCES in result.tables else []
+        for name in (*find_study(cell.study).headline, *divided):
             own = parts.setdefault(f"{cell.entry}/{name}", [])
             if result and len(table := result.tables.get(name, pd.DataFrame())):
                 names = pd.DataFrame({"cell": cell.name, "corpus": cell.corpus}, table.index)

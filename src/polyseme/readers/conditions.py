@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from decimal import Decimal
 from functools import reduce
 from typing import Any
 
@@ -17,6 +16,7 @@ from polyseme.errors import InputError
 from polyseme.readers.condition_syntax import Comparison, Condition, comparisons, parse
 from polyseme.readers.labels import label_key
 from polyseme.readers.matching import fold
+from polyseme.readers.numbers import as_number, is_missing
 from polyseme.readers.records import cell_text
 from polyseme.readers.rows import quoted
 
@@ -29,9 +29,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _ORDERING = ("<", "<=", ">", ">=")
-_NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]{1,4})?")
-#: A thousand and more, or one and a fraction: nothing in the cell says which.
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_LONG = re.compile(r"[0-9]{16,100}")
 _LISTED = 12
 #: Kleene's logic, in which ``and`` is the least, ``or`` the most, and ``not`` the opposite.
 _NO, _UNKNOWN, _YES = -1, 0, 1
@@ -42,12 +40,9 @@ def matching(frame: pd.DataFrame, where: str, *, exact: bool = False) -> NDArray
     return Filter(frame, "the table", exact).keeps([where])
 
 
-def as_number(cell: str) -> Decimal | None:
-    """Exactly as written, so that long identifiers stay apart. A decimal comma will do."""
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
-    if _NUMBER.fullmatch(cell) and not _THOUSANDS.fullmatch(cell):
-        return Decimal(cell.replace(",", "."))
-    return None
+def _number(cell: str) -> float | None:
+    """A long whole number stays exact, since it may be an identifier."""
+    return int(cell) if _LONG.fullmatch(cell) else as_number(cell)
 
 
 def columns_named(where: str) -> set[str]:
@@ -107,7 +102,7 @@ class Filter:
 
     def _holds(self, comparison: Comparison, cell: str, other: str) -> int:
         holds, kind = _OPERATORS[comparison.operator], comparison.term.kind
-        numbers = as_number(cell), None if kind == "text" else as_number(other)
+        numbers = _number(cell), None if kind == "text" else _number(other)
         if None not in numbers:
             return _YES if holds(*numbers) else _NO
         if comparison.operator in _ORDERING and (kind != "text" or not cell.strip()):
@@ -123,7 +118,8 @@ class Filter:
                     "Write a text between 'quotes', and a column between `backticks`"
                 )
             unknown = (pair for pair, truth in truths.items() if truth == _UNKNOWN)
-            if odd := listed(c for pair in unknown for c in pair if c and as_number(c) is None):
+            cells = (cell for pair in unknown for cell in pair if not is_missing(cell))
+            if odd := listed(cell for cell in cells if as_number(cell) is None):
                 self.warnings.append(
                     f"{self._source}: the filter cannot order what is no number in {column}: {odd}"
                 )

@@ -35,6 +35,11 @@ class PartOptions:
         if isinstance(self.where, str):
             object.__setattr__(self, "where", (self.where,))
 
+    @property
+    def condition(self) -> str:
+        """All of ``where`` as one filter."""
+        return " and ".join(f"({each})" if len(self.where) > 1 else each for each in self.where)
+
 
 @dataclass(frozen=True)
 class ReadOptions(PartOptions):

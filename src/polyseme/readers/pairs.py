@@ -12,9 +12,8 @@ import pandas as pd
 
 from polyseme.corpus import Skipped
 from polyseme.errors import InputError
-from polyseme.readers.labels import label_key
 from polyseme.readers.options import DEFAULT_OPTIONS, PAIR_COLUMNS, ReadOptions
-from polyseme.readers.parts import choose, still_skipped, table_rows
+from polyseme.readers.parts import Rows, placed
 from polyseme.readers.rows import RowError, quoted, require_usable
 from polyseme.readers.saved import with_saved
 from polyseme.readers.tables import read_table
@@ -44,6 +43,8 @@ class Pairs:
     warnings: Sequence[str]
     #: The input's own columns: ``table.iloc[pair.row]`` is the row.
     table: pd.DataFrame = field(default_factory=pd.DataFrame, compare=False, repr=False)
+    #: The skipped rows whose cells cannot be trusted.
+    malformed: Collection[int] = ()
 
 
 def read_pairs(
@@ -73,29 +74,23 @@ def read_pairs(
         except RowError as error:
             skipped.append(Skipped(row, line, str(error), first))
     frame = source if isinstance(source, pd.DataFrame) else table.frame
-    read = Pairs(table.source, pairs, skipped, [*notes, *table.warnings], frame)
+    read = Pairs(table.source, pairs, skipped, [*notes, *table.warnings], frame, set(table.faults))
     if options.where and pairs:
-        read = _kept(read, table.faults, options)
+        kept, skipped, warnings = _rows(read).choose(options)
+        pairs, warnings = list(compress(pairs, kept)), [*read.warnings, *warnings]
+        read = replace(read, pairs=pairs, skipped=skipped, warnings=warnings)
     require_usable(read.source, len(read.pairs), read.skipped, options.strict)
     return read
 
 
 def pair_columns(read: Pairs) -> pd.DataFrame:
-    """All that a filter can name: the input's columns, and where each pair is."""
-    rows = table_rows(read.table, [pair.row for pair in read.pairs])
-    free = {"row", "line"} - {label_key(str(name)) for name in rows.columns}
-    return rows.assign(**{name: [getattr(p, name) for p in read.pairs] for name in sorted(free)})
+    """All that ``where`` and ``by`` can name, with a row for each pair."""
+    return _rows(read).every
 
 
-def _kept(read: Pairs, malformed: Collection[int], options: ReadOptions) -> Pairs:
-    where, exact = options.where, options.exact_labels
-    kept, warnings = choose(pair_columns(read), read.source, where, exact)
-    return replace(
-        read,
-        pairs=list(compress(read.pairs, kept)),
-        skipped=still_skipped(read.skipped, read.table, malformed, where, exact),
-        warnings=[*read.warnings, *warnings],
-    )
+def _rows(read: Pairs) -> Rows:
+    usable = placed(read.table, read.pairs)
+    return Rows(read.source, usable, read.skipped, read.table, read.malformed)
 
 
 def _label(cell: str) -> bool | None:
