@@ -82,7 +82,9 @@ def _rated(corpus: Corpus, settings: RelatednessSettings, embedder: Embedder) ->
         file = _merged(file, label_key(settings.rater))
     corpus, firsts = file.corpus, file.corpus.examples[::2]
     unrated = [
-        skip(use, "it has no rating") for use, own in zip(firsts, file.singles, strict=True) if not own
+        skip(use, "it has no rating")
+        for use, own in zip(firsts, file.singles, strict=True)
+        if not own
     ]
     if strict:
         refuse_skipped(corpus.source, unrated)

@@ -5,6 +5,7 @@ from itertools import count
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from polyseme.analyses import Findings
 from polyseme.progress import OnProgress, Progress
@@ -14,6 +15,7 @@ from polyseme_analyzer.relatedness.differences import Key, differences
 from polyseme_analyzer.relatedness.pairs import Pairs, read_pairs
 from polyseme_analyzer.relatedness.requests import RelatednessRequest
 from polyseme_analyzer.relatedness.scoring import Score, Scorer
+from polyseme_analyzer.resampling import Floats
 
 _FEW_WORDS = 8
 
@@ -81,8 +83,7 @@ def _scores(
             yield Key(model, "standardised", layer), scorer.score([c.standardised[at] for c in own])
             advance()
         if scorer.combines:
-            features = [np.vstack([c.plain, c.standardised]) for c in own]
-            yield Key(model, "combined"), scorer.combine(features)
+            yield Key(model, "combined"), scorer.combine([c.standardised for c in own])
 
 
 def _best_layer(scores: Mapping[Key, Score], model: int, layers: Sequence[int]) -> int:
@@ -127,8 +128,8 @@ def _pairs(
         yield pd.DataFrame({name: own for name, own in columns.items() if own is not None})
 
 
-def _percentiles(values: np.ndarray) -> np.ndarray:
-    return pd.Series(values).rank(pct=True).to_numpy()
+def _percentiles(values: Floats) -> Floats:
+    return np.asarray(rankdata(values) / len(values))
 
 
 def _warnings(pairs: Pairs) -> list[str]:
@@ -136,6 +137,6 @@ def _warnings(pairs: Pairs) -> list[str]:
     if effective_count(sizes) >= _FEW_WORDS:
         return []
     return [
-        f"intervals resample words, so they are wide or missing: the {sizes.sum()} scored pairs "
-        f"fall into {len(sizes)} by word, and the largest has {sizes.max()}"
+        f"intervals resample words, and are wide or missing with so few ({len(sizes)}, of which "
+        f"one has {sizes.max()} of the {sizes.sum()} pairs). Words that share a pair count as one"
     ]

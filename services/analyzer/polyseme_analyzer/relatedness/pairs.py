@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from polyseme.activations import Selection, Vectors
+from polyseme.activations import Selection
 from polyseme.corpus import Example
 from polyseme.errors import InputError
 from polyseme.readers.numbers import as_number
@@ -56,7 +56,9 @@ def read_pairs(
             advance()
         for file, own in zip(files, found, strict=True):
             depth = file.sets[model].info.model.depth
-            file.pairs.models.append(Cosines(layers, depth, np.array(own[::2]), np.array(own[1::2])))
+            file.pairs.models.append(
+                Cosines(layers, depth, np.array(own[::2]), np.array(own[1::2]))
+            )
     return [file.pairs for file in files]
 
 
@@ -88,9 +90,9 @@ class _File:
             raise InputError(f"every rated pair needs a number in the label {gaps[0]!r}")
         self.pairs = Pairs(used, ratings[used], word_groups(_cells(uses, request.word)), baselines)
 
-    def vectors(self, model: int, layer: int) -> Vectors:
+    def vectors(self, model: int, layer: int) -> Floats:
         stored = self.sets[model]
-        return stored.layer(layer)[np.searchsorted(stored.kept, self._uses)]
+        return stored.layer(layer)[np.searchsorted(stored.kept, self._uses)].astype(np.float64)
 
 
 def _cells(examples: Sequence[Example], label: str) -> list[str]:
@@ -109,12 +111,12 @@ def _numbers(examples: Sequence[Example], label: str) -> Floats:
     return values
 
 
-def _moments(vectors: Vectors) -> tuple[Floats, Floats]:
+def _moments(vectors: Floats) -> tuple[Floats, Floats]:
     """A dimension that varies only by rounding gets no weight."""
-    mean, spread = vectors.mean(axis=0, dtype=np.float64), vectors.std(axis=0, dtype=np.float64)
+    mean, spread = vectors.mean(axis=0), vectors.std(axis=0)
     return mean, np.where(spread > _ROUNDING * np.sqrt(np.mean(mean**2)), spread, np.inf)
 
 
-def _cosines(vectors: Vectors | Floats) -> Floats:
-    unit = normalize(vectors.astype(np.float64, copy=False))
+def _cosines(vectors: Floats) -> Floats:
+    unit = normalize(vectors)
     return np.asarray(np.einsum("ij,ij->i", unit[::2], unit[1::2]).round(_DECIMALS))

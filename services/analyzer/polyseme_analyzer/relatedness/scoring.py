@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import rankdata
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import StandardScaler
-from scipy.stats import rankdata
 
 from polyseme_analyzer import intervals
 from polyseme_analyzer.auc import auc
@@ -100,7 +100,9 @@ class Scorer:
         area = auc(score.values, ratings, groups, score.inflation)
         return {
             **area.columns(f"auc{suffix}"),
-            **intervals.rate(self.right(score), groups, self.inflation).columns(f"accuracy{suffix}"),
+            **intervals.rate(self.right(score), groups, self.inflation).columns(
+                f"accuracy{suffix}"
+            ),
             f"accuracy_fitted{suffix}": score.fitted,
             f"threshold{suffix}": score.threshold,
         }
