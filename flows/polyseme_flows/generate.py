@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from polyseme.models.lent import by_name
+from polyseme.models.names import LoadedModel
 from polyseme.requests.generator import (
     BATCH_SIZE,
     DEFAULT_GENERATOR,
@@ -19,7 +21,7 @@ from polyseme_flows.settings import Endpoints, PathLike
 
 def generate(
     prompts: str | Iterable[str],
-    model: PathLike = DEFAULT_GENERATOR,
+    model: PathLike | LoadedModel | tuple[LoadedModel, object] = DEFAULT_GENERATOR,
     *,
     num_beams: int = 1,
     num_beam_groups: int = 1,
@@ -49,7 +51,7 @@ def generate(
     }
     texts = (prompts,) if isinstance(prompts, str) else tuple(prompts)
     searching = parse_settings(Decoding, decoding, "generate")
-    request = checked(GenerateRequest(str(model), texts, searching, precision, batch_size))
+    request = checked(GenerateRequest(str(by_name(model)), texts, searching, precision, batch_size))
     with progress_bars() as show:
         table = generator_at(endpoints).generate(request, show).tables["generations"]
     return table.assign(prompt=pd.Series([texts[n] for n in table["prompt"]], dtype=str))

@@ -14,7 +14,7 @@ from huggingface_hub.errors import EntryNotFoundError, RemoteEntryNotFoundError
 from polyseme.corpus import digest
 from polyseme.errors import InputError, ModelError
 from polyseme.files import file_digest
-from polyseme.models.names import HUB_NAME
+from polyseme.models.names import HUB_NAME, LOADED_NAME
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 # In the order that transformers prefers them.
@@ -134,6 +134,10 @@ class ModelSource:
         return known if _SHA256.fullmatch(known) else file_digest(self._fetch(name))
 
 
+#: The models that this process was given as objects, for as long as those live.
+LENT: dict[str, ModelSource] = {}
+
+
 @dataclass(frozen=True)
 class Catalog:
     """The models that an engine may load. A server names its folders and allows no path."""
@@ -171,6 +175,13 @@ class Catalog:
     def _locate(self, name: str) -> ModelSource:
         if name in self.folders:
             return _folder_source(name, Path(self.folders[name]))
+        if LOADED_NAME.fullmatch(name) and not self.has_folder(name):
+            if self.allow_paths and name in LENT:
+                return LENT[name]
+            raise ModelError(
+                f"{name[:200]} was given as a loaded model, which only the process that holds it "
+                "can use. Save it and its tokenizer with save_pretrained, and give that folder"
+            )
         hub_name = HUB_NAME.fullmatch(name) if len(name) < 200 else None
         if hub_name and not Path(name).exists() and not Path(hub_name["repo"]).exists():
             if not self._allows(hub_name["repo"], hub_name["revision"]):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from polyseme.errors import ModelError, PolysemeError
 from polyseme.models.catalog import ModelSource, first_line
+from polyseme.models.lent import LentSource
 from polyseme.models.tokenizer_rules import lost_rules, with_rules
 
 
@@ -54,6 +55,8 @@ class Tokenizers(NamedTuple):
 
 
 def load_tokenizer(source: ModelSource, config: Any, transformers: Any) -> Tokenizers:
+    if isinstance(source, LentSource):
+        source = source.origin or source
     if source.base and not any(map(source.file, ("tokenizer.json", "tokenizer_config.json"))):
         source = source.base
     rebuilt = transformers.AutoTokenizer.from_pretrained(**_where(source), config=config)
@@ -73,18 +76,21 @@ def load_weights(
         "output_loading_info": True,
         "ignore_mismatched_sizes": bool(changes),
     }
-    if source.base is None:
+    if source.base is None and not isinstance(source, LentSource):
         module, report = auto.from_pretrained(**_where(source), **options, **changes)
         return module, report
     import torch
 
     from polyseme.models.adapters import merged_weights
 
-    config = transformers.AutoConfig.from_pretrained(**_where(source.base), **changes)
+    config = transformers.AutoConfig.from_pretrained(**_where(source.base or source), **changes)
     # An automatic class takes no weights from memory, but knows the class that does.
     with torch.device("meta"):
         empty = auto.from_config(config, trust_remote_code=False)
-    weights = merged_weights(source, transformers)
+    if isinstance(source, LentSource):
+        weights = source.copied_weights()
+    else:
+        weights = merged_weights(source, transformers)
     module, report = empty.from_pretrained(None, config=empty.config, state_dict=weights, **options)
     return module, report
 

@@ -9,10 +9,14 @@ from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import pandas as pd
 
+from polyseme.models.names import LoadedModel
 from polyseme.settings import PATH, TABLE, suggest
 from polyseme.settings.arguments import Argument, arguments_of, bare, marks, union_parts
 
 Value = TypeVar("Value")
+
+#: The keyword that also takes a loaded model, alone or with its tokenizer.
+_MODEL = "model"
 
 
 def flattened(function: Callable[..., Value]) -> Callable[..., Value]:
@@ -29,7 +33,12 @@ def flattened(function: Callable[..., Value]) -> Callable[..., Value]:
     def call(*values: Any, **keywords: Any) -> Value:
         for name in keywords.keys() - leaves.keys():
             raise TypeError(f"unexpected keyword argument {name!r}. {suggest(name, leaves)}")
-        return cast(Value, whole.build(signature.bind(*values, **keywords).arguments))
+        given = signature.bind(*values, **keywords).arguments
+        if not isinstance(given.get(_MODEL), str | None):
+            from polyseme.models.lent import by_name
+
+            given[_MODEL] = by_name(given[_MODEL])
+        return cast(Value, whole.build(given))
 
     update_wrapper(call, function)
     vars(call).pop("__wrapped__")
@@ -48,6 +57,9 @@ def _parameter(leaf: Argument, first: bool) -> inspect.Parameter:
     else:
         hint = _loose(leaf.hint)
         hint = hint | str if setting.many == "commas" else hint
+    if leaf.name == _MODEL:
+        loaded = LoadedModel | tuple[LoadedModel, object]
+        hint |= loaded | cast(Any, Iterable)[loaded] if leaf.is_tuple else loaded
     return inspect.Parameter(
         leaf.name,
         kinds.POSITIONAL_OR_KEYWORD if positional else kinds.KEYWORD_ONLY,
@@ -59,7 +71,7 @@ def _parameter(leaf: Argument, first: bool) -> inspect.Parameter:
 def _loose(hint: Any) -> Any:
     """What a caller may give for it."""
     if TABLE in marks(hint):
-        return str | os.PathLike[str] | pd.DataFrame
+        return str | os.PathLike[str] | pd.DataFrame | Iterable[str]
     if PATH in marks(hint):
         return str | os.PathLike[str]
     if parts := union_parts(hint):
