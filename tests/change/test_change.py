@@ -19,7 +19,8 @@ from polyseme_flows.serving import start_server
 from tests.support.browser import opened
 from tests.support.flows import assert_same_tables, run_flow
 
-FILLERS = "red old big wet new hot dry sad low raw fat shy".split()
+FILLERS = ["red", "old", "big", "wet", "new", "hot", "dry", "sad", "low", "raw", "fat", "shy"]
+NEW_FRAME = "then click on the screen with your"
 GOLD = {"mouse": 0.9, "chair": 0.1, "apple": 0.3, "river": 0.0, "cloud": 0.5}
 
 
@@ -31,7 +32,7 @@ def uses():
             for n in range(12):
                 late = year == "2000"
                 form = "clouds" if word == "cloud" and (n < 10 if late else n < 2) else word
-                frame = "then click on the screen with your" if word == "mouse" and late else "we saw a"
+                frame = NEW_FRAME if word == "mouse" and late else "we saw a"
                 text = f"{frame} [[{form}]] {FILLERS[n]} {rng.choice(FILLERS)}"
                 rows.append({"text": text, "lemma": word, "period": year, "x": f"<b>{n}"})
     return pd.DataFrame(rows).sample(frac=1, random_state=0, ignore_index=True)
@@ -143,7 +144,7 @@ def test_rows_that_cannot_be_compared_are_listed(run):
         ("the [[cart]]", "cart", "2000"),
     ]
     table = pd.concat([uses(), pd.DataFrame(more, columns=["text", "lemma", "period"])])
-    with pytest.raises(InputError, match="has '900', '1500', '2000'. Choose two with --periods"):
+    with pytest.raises(InputError, match=r"has '900', '1500', '2000'\. Choose two with --periods"):
         run(table)
     found = run(table, periods=["2000", "900"], layers=[1], shuffles=19)
     assert list(found.skipped["reason"]) == ["'fax' has no use in '900'", "its period is empty"]

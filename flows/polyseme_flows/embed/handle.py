@@ -103,8 +103,9 @@ class Activations:
             raise TypeError(f"for a column, write .rows[{rows!r}]; for a condition, .where(...)")
         if isinstance(rows, pd.Series) and pd.api.types.is_bool_dtype(rows):
             rows = rows.to_numpy(bool, na_value=False)
-        chosen = rows if isinstance(rows, slice) else np.atleast_1d(rows) if np.size(rows) else []
-        own = np.arange(len(self))[chosen]
+        if not isinstance(rows, slice):
+            rows = np.atleast_1d(rows) if np.size(rows) else slice(0)
+        own = np.arange(len(self))[rows]
         subset = self.rows.iloc[own].reset_index(drop=True)
         return replace(self, rows=subset, _places=self._stored_places[own])
 

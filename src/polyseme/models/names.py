@@ -1,8 +1,8 @@
 """How a model on the hub is named: ``ORG/NAME``, with any ``@REVISION``."""
 
 import re
-from typing import Any, Protocol, runtime_checkable
 from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 # No part begins with a dot, so none leads out of the hub's cache or out of a repository's address.
 _PART = r"\w[\w.-]*"
