@@ -21,7 +21,7 @@ from polyseme.settings import File, Setting
 from polyseme.settings.functions import flattened
 from polyseme_flows.commands.check import Marked, Save
 from polyseme_flows.services import embedder_at
-from polyseme_flows.settings import Endpoints, Layers, Reading, StartToken, Targets
+from polyseme_flows.settings import Endpoints, Layers, StartToken, Targets, Undivided
 from polyseme_flows.steps.aligning import FLAG_MEANINGS, flag_warnings, require_aligned
 from polyseme_flows.steps.pairs import whole_pairs
 
@@ -105,7 +105,7 @@ def check(
     start_token: StartToken = True,
     save: Save = False,
     marked: Marked = "",
-    reading: Reading,
+    reading: Undivided,
     endpoints: Endpoints,
 ) -> Checked:
     """How a corpus would be read and tokenized. Loads no weights."""

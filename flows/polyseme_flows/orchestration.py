@@ -60,12 +60,18 @@ for _name in ("prefect.flow_runs", "prefect.task_runs"):
 
 # Not cached: the store is the record of finished work, and Prefect's database can lose tasks.
 @task(cache_policy=NO_CACHE, persist_result=False)
-def call_service(endpoints: Endpoints, service: str, method: str, request: tuple[Any, ...]) -> Any:
+def call_service(
+    endpoints: Endpoints,
+    service: str,
+    method: str,
+    request: tuple[Any, ...],
+    named: dict[str, Any] | None = None,
+) -> Any:
     """A task takes addresses and a request, never an engine or an array."""
     # Every study has asked its services for their info before it comes to a task.
     target = _AT[service](endpoints, reached=True)
     with progress_bars() as show:
-        return getattr(target, method)(*request, on_progress=show)
+        return getattr(target, method)(*request, on_progress=show, **named or {})
 
 
 class _AsTasks:
@@ -83,11 +89,13 @@ class _AsTasks:
             return partial(self._run, method)
         return getattr(self._direct, method)
 
-    def _run(self, method: str, *arguments: Any, on_progress: OnProgress | None = None) -> Any:
+    def _run(
+        self, method: str, *arguments: Any, on_progress: OnProgress | None = None, **keywords: Any
+    ) -> Any:
         request = tuple(argument for argument in arguments if not callable(argument))
         name = request[0].name if isinstance(request[0], Analysis) else method
         named = call_service.with_options(name=name)
-        return named(self._endpoints, self._service, method, request)
+        return named(self._endpoints, self._service, method, request, keywords)
 
 
 def run_with_tasks(study: Study[Settings], settings: Settings, endpoints: Endpoints) -> Result:

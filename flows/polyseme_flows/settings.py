@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -60,6 +60,9 @@ Targets = Annotated[
     Source, Setting("sentences with their targets: a table, CoNLL-U or SemCor", flag="CORPUS")
 ]
 Reading = Annotated[ReadOptions, Setting(section="reading the corpus")]
+_UNDIVIDED = tuple(own.name for own in fields(ReadOptions) if own.name != "by")
+#: For a command that is no study, and so has no result to give for each part.
+Undivided = Annotated[ReadOptions, Setting(section="reading the corpus", only=_UNDIVIDED)]
 Seed = Annotated[int, Setting("for all that is random")]
 NoResamples = Annotated[int, Setting("has no effect: the intervals need no resampling")]
 Models = Annotated[

@@ -64,9 +64,17 @@ class Embedder(Protocol):
         """Store a corpus with its labels, and return its name."""
 
     def extract(
-        self, corpus: str, settings: EmbedSettings, on_progress: OnProgress = silent
+        self,
+        corpus: str,
+        settings: EmbedSettings,
+        on_progress: OnProgress = silent,
+        within: str = "",
     ) -> Extraction:
-        """Compute whatever the store lacks of a corpus's vectors."""
+        """Compute whatever the store lacks of a corpus's vectors.
+
+        ``within`` is the ``targets_digest`` of a corpus that this one is a part of. If the store
+        has that one's vectors, they are copied.
+        """
 
     def get_set(self, name: str) -> SetInfo: ...
 

@@ -12,14 +12,14 @@ from polyseme.settings.functions import flattened
 from polyseme_flows.commands.labelling import Checkpoint
 from polyseme_flows.progress_bars import progress_bars
 from polyseme_flows.services import embedder_at
-from polyseme_flows.settings import Endpoints, Reading, Targets
+from polyseme_flows.settings import Endpoints, Targets, Undivided
 from polyseme_flows.steps.aligning import flag_warnings, require_aligned
 from polyseme_flows.steps.predictions import beside_input, likeliest
 
 
 @flattened
 def classify(
-    checkpoint: Checkpoint, corpus: Targets, *, reading: Reading, endpoints: Endpoints
+    checkpoint: Checkpoint, corpus: Targets, *, reading: Undivided, endpoints: Endpoints
 ) -> pd.DataFrame:
     """The corpus's targets in input order, each with its ``predicted`` label and ``probability``.
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from polyseme.corpus import digest, targets_digest
+from polyseme.readers.parts import own_columns
 from polyseme.readers.rows import quoted
 from polyseme.results import Result
 from polyseme_analyzer.baselines import BASELINES
@@ -21,6 +22,7 @@ from polyseme_flows.aspect.settings import AspectSettings
 from polyseme_flows.aspect.splits import Splits, read_splits
 from polyseme_flows.services import Services
 from polyseme_flows.steps import check_models
+from polyseme_flows.steps.predictions import beside
 from polyseme_flows.steps.saved_probes import check_saving, mention_probe, write_probe
 from polyseme_flows.steps.signatures import added_tokens, model_version, resolved_layers, signature
 from polyseme_flows.steps.tables import Tables, of, stack, stack_runs
@@ -55,7 +57,7 @@ def method(settings: AspectSettings, services: Services) -> Outcome:
     tables = _score(predictions, guessed, splits)
     tables["overlap"] = count_overlap(rows)
     tables |= stack_runs({key: own.tables for key, own in trained.items()}, _TRAINING)
-    tables["predictions"] = predictions = predictions.drop(columns=_INTERNAL)
+    tables["predictions"] = predictions = _beside_input(predictions, splits, len(trained))
     wrong = predictions["predicted"] != predictions["label"]
     tables["misclassified"] = predictions[wrong].reset_index(drop=True)
 
@@ -70,6 +72,12 @@ def method(settings: AspectSettings, services: Services) -> Outcome:
         write_probe(services, tables["probes"].head(1), model, settings)
     signed = _sign(settings, splits, tables, classifiers, services)
     return Outcome(state_finding(tables), tables, splits.skipped, warnings, signed)
+
+
+def _beside_input(predictions: pd.DataFrame, splits: Splits, runs: int) -> pd.DataFrame:
+    """Each run has answered every row of every test file, which need not have the same columns."""
+    own = pd.concat([own_columns(corpus) for corpus in splits.tests.values()] * runs)
+    return beside(predictions.drop(columns=_INTERNAL), own)
 
 
 def _baselines(

@@ -10,8 +10,10 @@ import pandas as pd
 
 from polyseme.corpus import Corpus, Example, place
 from polyseme.errors import InputError
-from polyseme.readers import read_corpus
+from polyseme.readers import ReadOptions, read_corpus
+from polyseme.readers.conditions import columns_named
 from polyseme.readers.labels import label_key
+from polyseme.readers.parts import filtered_columns
 from polyseme.readers.rows import quoted, require_usable
 from polyseme.readers.saved import with_saved
 from polyseme.readers.text import format_stem
@@ -53,8 +55,8 @@ def read_splits(settings: AspectSettings, services: Services) -> Splits:
         replace(corpus, source=f"the {name} DataFrame")
         if isinstance(source, pd.DataFrame)
         else corpus
-        for source, name in zip(sources, ["train", "val", *names], strict=True)
-        for corpus in [read_corpus(source, settings.reading)]
+        for at, (source, name) in enumerate(zip(sources, ["train", "val", *names], strict=True))
+        for corpus in [(_read_training if at < 2 else read_corpus)(source, settings.reading)]
     ]
     train, *others = (_usable(narrowed(c, [label]), label, settings, services) for c in read)
     counts = Counter(example.labels[label] for example in train.examples)
@@ -74,6 +76,28 @@ def read_splits(settings: AspectSettings, services: Services) -> Splits:
         or _PAIRS_IN_NAME.search(name.lower())
     }
     return Splits(label, train, val, dict(zip(names, tests, strict=True)), pairs)
+
+
+def tested_rows(settings: AspectSettings) -> pd.DataFrame:
+    """Those that ``by`` divides."""
+    tested = (read_corpus(own, settings.reading) for own in (*settings.tests, *settings.pairs))
+    return pd.concat(map(filtered_columns, tested), ignore_index=True)
+
+
+def _read_training(source: str | pd.DataFrame, options: ReadOptions) -> Corpus:
+    """A filter on a column that only the test files have leaves the training as it is."""
+    if not options.where:
+        return read_corpus(source, options)
+    whole = read_corpus(source, replace(options, where=(), strict=False))
+    names = {label_key(str(name)) for name in filtered_columns(whole).columns}
+    lacking = sorted(set().union(*map(columns_named, options.where)) - names)
+    known = tuple(each for each in options.where if columns_named(each) <= names)
+    corpus = read_corpus(source, replace(options, where=known))
+    notes = [
+        f"{corpus.source} has no column {quoted(name)}, so a filter that names it is not applied"
+        for name in lacking
+    ]
+    return replace(corpus, warnings=[*corpus.warnings, *notes])
 
 
 def _test_names(sources: Sequence[str | pd.DataFrame]) -> list[str]:

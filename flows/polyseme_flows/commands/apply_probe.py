@@ -5,7 +5,7 @@ from typing import Annotated
 from polyseme.settings import Setting
 from polyseme.settings.flags import command
 from polyseme_flows.commands.labelling import MovedModel, Out, ProbeFile, write_labels
-from polyseme_flows.settings import Endpoints, Reading, Targets
+from polyseme_flows.settings import Endpoints, Targets, Undivided
 
 _USED = ("store", "device", "backend", "embedder", "analyzer")
 
@@ -17,7 +17,7 @@ def apply_probe(
     *,
     model: MovedModel = None,
     out: Out = "",
-    reading: Reading,
+    reading: Undivided,
     endpoints: Annotated[Endpoints, Setting(only=_USED)],
 ) -> None:
     """Predict each target's label with a probe from `polyseme probe --save-probe`."""

@@ -6,7 +6,7 @@ from typing import Annotated
 from polyseme.activations import DEFAULT_MODEL
 from polyseme.settings import File, Setting
 from polyseme.settings.flags import command
-from polyseme_flows.settings import Endpoints, Layers, Models, Reading, StartToken, Targets
+from polyseme_flows.settings import Endpoints, Layers, Models, StartToken, Targets, Undivided
 
 Save = Annotated[
     bool, Setting("keep these options for reading beside the file, where later commands find them")
@@ -26,7 +26,7 @@ def check(
     start_token: StartToken = True,
     save: Save = False,
     marked: Marked = "",
-    reading: Reading,
+    reading: Undivided,
     endpoints: Annotated[Endpoints, Setting(only=("store", "embedder"))],
 ) -> None:
     """Show how a corpus is read and tokenized, without loading any weights."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from polyseme.settings import Setting
 from polyseme.settings.flags import command
 from polyseme_flows.commands.labelling import Checkpoint, Out, write_labels
-from polyseme_flows.settings import Endpoints, Reading, Targets
+from polyseme_flows.settings import Endpoints, Targets, Undivided
 
 
 @command
@@ -14,7 +14,7 @@ def classify(
     corpus: Targets,
     *,
     out: Out = "",
-    reading: Reading,
+    reading: Undivided,
     endpoints: Annotated[Endpoints, Setting(only=("store", "device", "backend", "embedder"))],
 ) -> None:
     """Predict each target's label with a checkpoint from `polyseme aspect`."""

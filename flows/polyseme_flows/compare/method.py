@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from polyseme.activations import format_layers
-from polyseme.corpus import Corpus, Example
+from polyseme.corpus import Corpus
 from polyseme.errors import InputError
 from polyseme.readers import read_corpus
 from polyseme.readers.labels import label_key
@@ -21,6 +21,7 @@ from polyseme_flows.services import Services
 from polyseme_flows.steps import check_models, embed_corpus, sign
 from polyseme_flows.steps.aligning import skip, unaligned_rows
 from polyseme_flows.steps.labelled import concordance, narrowed
+from polyseme_flows.steps.predictions import with_own_columns
 from polyseme_flows.study import Outcome
 
 _NEIGHBOUR_CONTEXT = 30
@@ -60,7 +61,7 @@ def method(settings: CompareSettings, services: Services) -> Outcome:
     found = services.analyzer.run(COMPARE, request, services.on_progress)
 
     tables = {name: _named(table, settings.models) for name, table in found.tables.items()}
-    tables["targets"] = _in_context(tables["targets"], corpus.examples)
+    tables["targets"] = _in_context(tables["targets"], corpus)
     skipped = [*corpus.skipped, *(row for vectors in embedded for row in vectors.skipped)]
     skipped += [
         skip(corpus.examples[number], reason)
@@ -91,11 +92,14 @@ def _named(table: pd.DataFrame, models: Sequence[str]) -> pd.DataFrame:
     )
 
 
-def _in_context(targets: pd.DataFrame, examples: Sequence[Example]) -> pd.DataFrame:
+def _in_context(targets: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
+    examples = corpus.examples
+
     def marked(column: str) -> list[str]:
         lines = concordance((examples[n] for n in targets[column]), _NEIGHBOUR_CONTEXT)
         return [f"{line.left}[[{line.target}]]{line.right}" for line in lines.itertuples()]
 
     nearest = {column: marked(column) for column in ("nearest_a", "nearest_b")}
-    places = concordance(examples[number] for number in targets["example"])
-    return targets.drop(columns=["example", *nearest]).join(places).assign(**nearest)
+    own = [examples[number] for number in targets["example"]]
+    table = targets.drop(columns=["example", *nearest]).join(concordance(own)).assign(**nearest)
+    return with_own_columns(table, corpus, own)

@@ -27,6 +27,8 @@ def embed(settings: EmbedStudySettings, endpoints: Endpoints) -> Activations:
     """Store one model's vector for each target at each layer, unless the store has them."""
     if len(settings.models) > 1:
         raise InputError("embed returns the vectors of one model: call it once for each")
+    if settings.reading.by:
+        raise InputError("embed returns one set of vectors: choose its rows with where, not by")
     with progress_bars() as show:
         services = Services(embedder_at(endpoints), analyzer_at(endpoints), show)
         (activations,), _ = embed_all(settings, services)

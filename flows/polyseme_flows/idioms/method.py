@@ -20,6 +20,7 @@ from polyseme_flows.idioms.settings import IdiomSettings
 from polyseme_flows.services import Services
 from polyseme_flows.steps import check_models, embed_corpus, sign, stack_models
 from polyseme_flows.steps.labelled import used_labels
+from polyseme_flows.steps.predictions import with_own_columns
 from polyseme_flows.study import Outcome
 
 
@@ -68,7 +69,9 @@ def method(settings: IdiomSettings, services: Services) -> Outcome:
 
     tables = stack_models(by_model)
     tables["differences"] = paired_differences(tables)
-    tables["sentences"] = _sentences(words.values())
+    sentences = _sentences(words.values())
+    origins = (selected.origins[name] for name in sentences["occurrence"])
+    tables["sentences"] = with_own_columns(sentences, selected.corpus, origins)
     tables["usages"] = _usage_counts(tables["sentences"], selected.usages)
     tables["left_out"] = skipped_table(selected.left_out)
     signature = sign(

@@ -33,6 +33,9 @@ class Selected:
     warnings: list[str]
     #: The names of those labels. The corpus's own columns are kept beside them.
     used: tuple[str, ...]
+    #: As it was read, and the example behind each occurrence's name.
+    corpus: Corpus
+    origins: dict[str, Example]
 
 
 def select(settings: IdiomSettings) -> Selected:
@@ -48,7 +51,7 @@ def select(settings: IdiomSettings) -> Selected:
     usages = _choose_usages(corpus, column, settings.usages)
     skipped, left_out = _sort_unread(corpus, settings, usages)
     grouping, spellings = _expression_column(corpus, settings), dict[str, str]()
-    occurrences, seen = [], Counter[int]()
+    occurrences, seen, origins = [], Counter[int](), {}
     for example in corpus.examples:
         usage = example.labels.get(column, "")
         if usage in usages and group and not example.labels[group].strip():
@@ -69,6 +72,7 @@ def select(settings: IdiomSettings) -> Selected:
                 f"input_{key}" if key in labels and sources.get(key) != key else key: value
                 for key, value in example.labels.items()
             }
+            origins[name] = example
             occurrences.append(replace(example, labels=given | labels))
         elif usage:
             left_out.append(skip(example, _OTHER_USAGE))
@@ -88,7 +92,9 @@ def select(settings: IdiomSettings) -> Selected:
         counted = "; ".join(f"{reason} ({count})" for reason, count in reasons)
         warnings.append(f"{len(left_out)} rows were left out by design (see left_out): {counted}")
     used = ("occurrence", "expression", "usage", *["group"] * bool(group))
-    return Selected(corpus.source, usages, occurrences, skipped, left_out, warnings, used)
+    return Selected(
+        corpus.source, usages, occurrences, skipped, left_out, warnings, used, corpus, origins
+    )
 
 
 def paired_expressions(source: str, found: Sequence[Example], usages: Sequence[str]) -> set[str]:

@@ -13,7 +13,7 @@ _FIGURES = ("part_a", "part_b", "value_a", "value_b", "difference", "low", "high
 
 
 def differences(parts: Mapping[str, Tables], measures: Sequence[Measure]) -> pd.DataFrame:
-    """``part_a`` minus ``part_b``, for each pair of parts and each row that both of them have."""
+    """``part_b`` minus ``part_a``, for each pair of parts and each row that both of them have."""
     found = [pair for measure in measures for pair in _pairs(parts, measure) if len(pair)]
     keys = [key for pair in found for key in pair if key not in ("table", "measure", *_FIGURES)]
     columns = ["table", "measure", *dict.fromkeys(keys), *_FIGURES]
@@ -54,9 +54,9 @@ def _subtracted(both: pd.DataFrame) -> pd.DataFrame:
     """
     below_a, below_b = (both[f"value_{side}"] - both[f"low_{side}"] for side in "ab")
     above_a, above_b = (both[f"high_{side}"] - both[f"value_{side}"] for side in "ab")
-    difference = both["value_a"] - both["value_b"]
+    difference = both["value_b"] - both["value_a"]
     return both[["value_a", "value_b"]].assign(
         difference=difference,
-        low=difference - np.hypot(below_a, above_b),
-        high=difference + np.hypot(above_a, below_b),
+        low=difference - np.hypot(below_b, above_a),
+        high=difference + np.hypot(above_b, below_a),
     )

@@ -88,7 +88,7 @@ def _figures(page: Page, study: Study[Any], parts: dict[str, Result]) -> None:
 def _differences(page: Page, differences: pd.DataFrame, column: str) -> None:
     page.section("Differences between the parts")
     page.text(
-        "Part a minus part b. Each 95% interval holds for its own row, and takes the two parts to "
+        "Part b minus part a. Each 95% interval holds for its own row, and takes the two parts to "
         "be independent: where they share items, it is usually wider than need be. Each part was "
         "studied alone, so a part with fewer rows also had fewer to learn from."
     )

@@ -13,7 +13,7 @@ from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
 from polyseme_flows.commands.labelling import MovedModel, ProbeFile
 from polyseme_flows.progress_bars import progress_bars
 from polyseme_flows.services import Services, analyzer_at, embedder_at
-from polyseme_flows.settings import Endpoints, Reading, Targets
+from polyseme_flows.settings import Endpoints, Targets, Undivided
 from polyseme_flows.steps import embed_corpus
 from polyseme_flows.steps.predictions import beside_input
 
@@ -24,7 +24,7 @@ def apply_probe(
     corpus: Targets,
     model: MovedModel = None,
     *,
-    reading: Reading,
+    reading: Undivided,
     endpoints: Endpoints,
 ) -> pd.DataFrame:
     """The corpus's targets in input order, each with its ``predicted`` label and ``probability``.

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polyseme.activations import Alignment, EmbedSettings, Extraction, ModelInfo, Selection
-from polyseme.corpus import Corpus, Skipped, digest
+from polyseme.corpus import Corpus, Skipped, digest, targets_digest
 from polyseme_flows.services import Services
 from polyseme_flows.steps.aligning import flag_warnings, require_aligned
 from polyseme_flows.steps.labelled import used_labels
@@ -42,7 +42,10 @@ def embed_corpus(
     # Unless every target must be aligned, one is proof enough.
     if strict or all(first.reason for first in embedder.align(corpus.examples[:1], settings)):
         require_aligned(corpus, embedder.align(corpus.examples, settings), model, strict)
-    extraction = embedder.extract(embedder.upload(corpus.examples), settings, services.on_progress)
+    name, within = embedder.upload(corpus.examples), {}
+    if corpus.whole:
+        within["within"] = targets_digest(corpus.whole)
+    extraction = embedder.extract(name, settings, services.on_progress, **within)
     alignments = embedder.read_alignments(extraction.info.name)
     skipped = require_aligned(corpus, alignments, model)
     warnings = flag_warnings(alignments, model)

@@ -37,11 +37,12 @@ from polyseme.requests.tuning import (
 )
 from polyseme.store import Store
 from polyseme.store.checkpoints import RECORD, Checkpoints, is_checkpoint_name
-from polyseme.store.plans import SetPlan, family_name
+from polyseme.store.plans import SetPlan, family_name, serves
 from polyseme.store.sets import SetFolder
 from polyseme.store.shards import Shard
 from polyseme.version import __version__
 from polyseme_embedder.alignment import AlignedText, Aligner, group_by_text
+from polyseme_embedder.borrowing import borrow
 from polyseme_embedder.filling import fill
 from polyseme_embedder.models import Model, open_model
 from polyseme_embedder.sharding import divide
@@ -134,7 +135,11 @@ class EmbedderEngine:
         return self._store.write_corpus(examples)
 
     def extract(
-        self, corpus: str, settings: EmbedSettings, on_progress: OnProgress = silent
+        self,
+        corpus: str,
+        settings: EmbedSettings,
+        on_progress: OnProgress = silent,
+        within: str = "",
     ) -> Extraction:
         # A model or settings that cannot be used are refused before the corpus is looked for.
         self._resolve(settings, ())
@@ -146,8 +151,8 @@ class EmbedderEngine:
             len(model.tokenizer.encode(text.text, settings.mask_token).ids) > room for text in texts
         )
 
-        def find(info: ModelInfo) -> SetFolder | None:
-            family = family_name(info, settings, targets, settings.precision, recentred)
+        def find(info: ModelInfo, of: str = targets) -> SetFolder | None:
+            family = family_name(info, settings, of, settings.precision, recentred)
             return self._store.find_set(family, settings)
 
         folder = model.find_stored(find, (text.text for text in texts)) or self._store.create_set(
@@ -164,10 +169,15 @@ class EmbedderEngine:
         folder.note_corpus(corpus)
         repairs = [f"{damage}, and was made again" for damage in folder.damage()]
         folder.discard_damage()
+        shards = [[texts[number] for number in shard] for shard in folder.plan.shards]
+        aligner = Aligner(model, folder.plan.settings, needs_every_token(folder.plan.settings))
+        whole = find(model.info, within) if within else None
+        if whole and serves(whole.plan.settings, folder.plan.settings):
+            borrow(folder, whole, shards, aligner)
         computed = fill(
             folder,
-            [[texts[number] for number in shard] for shard in folder.plan.shards],
-            Aligner(model, folder.plan.settings, needs_every_token(folder.plan.settings)),
+            shards,
+            aligner,
             partial(storing_states, folder),
             partial(self._network, model, settings),
             f"Embedding with {model.info.name}",

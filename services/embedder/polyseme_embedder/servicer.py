@@ -96,8 +96,10 @@ class EmbedderServicer(embedder_pb2_grpc.EmbedderServiceServicer):
         self, request: pb.ExtractRequest, context: ServicerContext
     ) -> Iterator[pb.ExtractResponse]:
         settings = from_message(request.settings, EmbedSettings)
+        # An engine that was written for the first release takes no such argument.
+        within = {"within": request.within} if request.within else {}
         for event in self._gate.watch(
-            context, lambda report: self._engine.extract(request.corpus, settings, report)
+            context, lambda report: self._engine.extract(request.corpus, settings, report, **within)
         ):
             if isinstance(event, Extraction):
                 extraction = to_message(event, activations_pb2.Extraction)

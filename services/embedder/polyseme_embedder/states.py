@@ -44,7 +44,7 @@ class ReadStates:
         self, groups: Sequence[Sequence[AlignedText]], settings: EmbedSettings, width: int
     ) -> None:
         self._settings = settings
-        self.shards = [_empty_shard(texts, settings, width) for texts in groups]
+        self.shards = [empty_shard(texts, settings, width) for texts in groups]
         self.passes = [
             one
             for texts, shard in zip(groups, self.shards, strict=True)
@@ -116,7 +116,7 @@ def _plan(texts: Sequence[AlignedText], shard: Shard, pooled: slice) -> Iterator
     assert not row_of, "a row would be stored without having been computed"
 
 
-def _empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: int) -> Shard:
+def empty_shard(texts: Sequence[AlignedText], settings: EmbedSettings, width: int) -> Shard:
     targets = sorted(
         Target(example, text.targets.number, text.targets.spans[example], placed.alignment)
         for text in texts

@@ -87,10 +87,14 @@ class EmbedderClient(Client[EmbedderServiceStub]):
         return self._call(lambda stub: stub.Upload(iter(requests))).corpus
 
     def extract(
-        self, corpus: str, settings: EmbedSettings, on_progress: OnProgress = silent
+        self,
+        corpus: str,
+        settings: EmbedSettings,
+        on_progress: OnProgress = silent,
+        within: str = "",
     ) -> Extraction:
         wanted = to_message(settings, activations_pb2.EmbedSettings)
-        request = build(pb.ExtractRequest, corpus=corpus, settings=wanted)
+        request = build(pb.ExtractRequest, corpus=corpus, settings=wanted, within=within)
         answer = self._call(
             lambda stub: follow(stub.Extract(request), pb.ExtractResponse, on_progress)
         )

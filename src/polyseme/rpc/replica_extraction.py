@@ -71,7 +71,11 @@ class EmbedderReplicas(Replicas):
         super().__init__(EmbedderClient, addresses, patience=patience, reached=reached)
 
     def extract(
-        self, corpus: str, settings: EmbedSettings, on_progress: OnProgress = silent
+        self,
+        corpus: str,
+        settings: EmbedSettings,
+        on_progress: OnProgress = silent,
+        within: str = "",
     ) -> Extraction:
         self.describe(settings.model)
         outage = Outage(self._patience)
@@ -81,7 +85,7 @@ class EmbedderReplicas(Replicas):
                 calls.clients.append(client)
                 self._describe(settings.model, replica, client)
                 answer: Extraction = client.extract(
-                    corpus, settings, partial(calls.report, replica)
+                    corpus, settings, partial(calls.report, replica), *filter(None, [within])
                 )
                 return answer
 

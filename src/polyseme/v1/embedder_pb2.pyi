@@ -367,8 +367,13 @@ class ExtractRequest(google.protobuf.message.Message):
 
     CORPUS_FIELD_NUMBER: builtins.int
     SETTINGS_FIELD_NUMBER: builtins.int
+    WITHIN_FIELD_NUMBER: builtins.int
     corpus: builtins.str
     """The name that Upload gave."""
+    within: builtins.str
+    """The targets_digest of a corpus that this one is a part of, if any. Where the store has that
+    corpus's vectors, they are copied and not computed.
+    """
     @property
     def settings(self) -> polyseme.v1.activations_pb2.EmbedSettings:
         """How to embed it."""
@@ -378,9 +383,10 @@ class ExtractRequest(google.protobuf.message.Message):
         *,
         corpus: builtins.str = ...,
         settings: polyseme.v1.activations_pb2.EmbedSettings | None = ...,
+        within: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["corpus", b"corpus", "settings", b"settings"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["corpus", b"corpus", "settings", b"settings", "within", b"within"]) -> None: ...
 
 global___ExtractRequest = ExtractRequest
 
