@@ -103,9 +103,9 @@ def test_baselines_know_only_the_training_rows():
     train = [("bat", "b1"), ("bat", "b2"), ("Bat", "b2"), *[("elk", "e")] * 3]
     test = [("bat", "b2"), ("bat", "b1"), ("moose", "e"), ("bat", "b3"), ("bat", "b3")]
     table = tabulate([example(*pair) for pair in train + test])
-    found = baselines(Task("synset", table), table["word"], np.arange(6), np.arange(6, 11))
+    found = baselines(Task("synset", table), table, np.arange(6), np.arange(6, 11))
     rates = {name: tallies["accuracy"].rate for name, tallies in found.items()}
-    assert rates == {"lookup": 2 / 5, "majority": 1 / 5, "ceiling": 3 / 5}
+    assert rates == {"lookup": 2 / 5, "majority": 1 / 5, "ceiling": 3 / 5, "frequent_sense": 2 / 5}
 
 
 def test_intervals_count_documents_and_pair_a_difference(targets):

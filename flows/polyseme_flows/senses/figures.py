@@ -5,54 +5,66 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
 from polyseme_analyzer.senses.requests import GAINS, REPRESENTATIONS
 from polyseme_flows.report.figures import CONTROL, colour, curve, layer_axis
+from polyseme_flows.report.layout import across, panel_grid, panels
 from polyseme_flows.report.legends import legend_below
 from polyseme_flows.steps.tables import of
 
-_COLOURS = {name: colour(n) for n, name in enumerate((*REPRESENTATIONS, *GAINS, "over_lookup"))}
-_MARKERS = dict(zip(_COLOURS, "sov^DP", strict=True))
+_SERIES = (*REPRESENTATIONS, *GAINS, "over_lookup")
+_COLOURS = {name: colour(n) for n, name in enumerate(_SERIES)} | {"tagger": colour(3)}
+_MARKERS = dict(zip(_COLOURS, "sov^DPD", strict=True))
+_BASELINES: dict[str, tuple[str, str, Any]] = {
+    "lookup": ("lookup by word", "black", "--"),
+    "frequent_sense": ("frequent sense", "black", "-"),
+    "ceiling": ("ceiling", CONTROL, ":"),
+}
 _CONTROLS = {"lookup": ("black", "--", "x"), "ceiling": (CONTROL, ":", "_")}
 
 
 def scores(senses: pd.DataFrame) -> Figure:
-    """At one layer."""
-    panels = _panels(senses)
-    figure = Figure(figsize=(max(5.5, 1.5 + 1.65 * len(panels)), 3.6))
-    axes, places = figure.subplots(), np.arange(len(panels))
-    for offset, name in zip((-0.26, 0, 0.26), REPRESENTATIONS, strict=True):
-        rows = of(senses, representation=name)
-        axes.bar(places + offset, rows["value"], 0.24, color=_COLOURS[name], label=name)
-        axes.vlines(places + offset, rows["low"], rows["high"], color="black", lw=1)
-        for place, value in zip(places + offset, rows["value"], strict=True):
-            axes.text(place, 0.02, f"{value:.3f}", color="white", ha="center", rotation=90)
-    ends = (places - 0.42, places + 0.42)
-    axes.hlines(rows["lookup"], *ends, color="black", ls="--", lw=1, label="lookup by word")
-    axes.hlines(rows["ceiling"], *ends, color=CONTROL, ls=":", lw=1.2, label="ceiling")
-    axes.set_xticks(places, [title for title, _ in panels])
-    axes.set(ylabel="Score on the test rows", ylim=(0, 1.02))
-    figure.legend(loc="outside lower center", ncols=5)
-    return figure
+    """The probes at one layer, and the tagger."""
+    measures = _panels(senses)
+    names = list(senses["representation"].unique())
+    figure, (axes,) = panels(lines=2 * len(measures))
+    offsets = dict(zip(names, 0.2 * (np.arange(len(names)) - (len(names) - 1) / 2), strict=True))
+    for place, (_, own) in enumerate(measures):
+        for row in own.to_dict("records"):
+            name, height = row["representation"], place + offsets[row["representation"]]
+            style = _line(name) | {"linestyle": "", "markersize": 5, "label": f"_{name}"}
+            axes.plot(row["value"], height, clip_on=False, **style)
+            axes.hlines(height, row["low"], row["high"], color=_COLOURS[name])
+    keys = [Line2D([], [], **_line(name) | {"linestyle": "", "markersize": 5}) for name in names]
+    places = np.arange(len(measures))
+    for name, (label, color, dashes) in _BASELINES.items():
+        if name in senses and (name != "ceiling" or names != ["tagger"]):
+            values = [own[name].iloc[0] for _, own in measures]
+            axes.vlines(values, places - 0.42, places + 0.42, color=color, ls=dashes, lw=1)
+            keys.append(Line2D([], [], color=color, ls=dashes, lw=1, label=label))
+    axes.set_yticks(places, [title for title, _ in measures])
+    axes.set(xlabel="Score on the test rows", ylim=(len(measures) - 0.5, -0.5))
+    return legend_below(figure, axes, *keys, columns=4)
 
 
 def layer_curves(senses: pd.DataFrame) -> Figure:
-    panels = _panels(senses)
-    figure, (row,) = _grid(1, len(panels), sharey=True)
-    for axes, (title, own) in zip(row, panels, strict=True):
+    measures = _panels(senses)
+    figure, row = panels(len(measures), least=1.4, sharey=True)
+    for axes, (title, own) in zip(row, measures, strict=True):
         for name in REPRESENTATIONS:
             curve(axes, of(own, representation=name), "value", name, _COLOURS[name])
-        axes.set_title(title)
+        axes.set(title=title, ylabel="Score on the test rows")
         layer_axis(axes)
-    row[0].set_ylabel("Score on the test rows")
     return legend_below(figure, row[0], columns=3)
 
 
 def by_penalty(penalties: pd.DataFrame) -> Figure:
-    panels = _panels(penalties)
-    figure, grid = _grid(2, len(panels), width=3.2, sharex="col")
-    for (top, bottom), (title, own) in zip(grid.T, panels, strict=True):
+    measures = _panels(penalties)
+    measures = measures[: across(len(measures), least=1.5)]
+    figure, grid = panel_grid(2, len(measures), size=(3.2, 2.4), sharex="col")
+    for (top, bottom), (title, own) in zip(grid.T, measures, strict=True):
         for axes, names in ((top, REPRESENTATIONS), (bottom, tuple(GAINS))):
             for name in names:
                 rows, color = of(own, measure=name), _COLOURS[name]
@@ -68,10 +80,11 @@ def by_penalty(penalties: pd.DataFrame) -> Figure:
 
 def correlations(table: pd.DataFrame) -> Figure:
     """Scores above, beside their controls, and gains below."""
-    panels, present = _panels(table), set(table["measure"])
-    figure, grid = _grid(2, len(panels), height=2.0, sharex=True, sharey=True)
+    measures, present = _panels(table), set(table["measure"])
+    measures = measures[: across(len(measures), least=1.0)]
+    figure, grid = panel_grid(2, len(measures), size=(1.9, 2.0), sharex=True, sharey=True)
     drawn = (("contextual", *_CONTROLS), (*GAINS, "over_lookup"))
-    for column, (title, own) in zip(grid.T, panels, strict=True):
+    for column, (title, own) in zip(grid.T, measures, strict=True):
         for axes, names in zip(column, drawn, strict=True):
             for name in filter(present.__contains__, names):
                 rows = of(own, measure=name)
@@ -85,10 +98,15 @@ def correlations(table: pd.DataFrame) -> Figure:
 
 
 def by_frequency(frequency: pd.DataFrame, measure: str) -> Figure:
-    panels, ranks = _panels(frequency), sorted(frequency["entropy_rank"].unique())
-    figure, grid = _grid(len(panels), len(ranks), height=1.6, sharex="col", sharey="row")
+    """Where not all ranks fit, those are drawn that lie evenly from the first to the last."""
+    measures, ranks = _panels(frequency), sorted(frequency["entropy_rank"].unique())
+    spread = np.linspace(0, len(ranks) - 1, across(len(ranks), least=1.0))
+    ranks = [ranks[round(place)] for place in spread]
+    figure, grid = panel_grid(
+        len(measures), len(ranks), size=(1.9, 1.6), sharex="col", sharey="row"
+    )
     controls = [name for name in _CONTROLS if name in frequency and measure not in GAINS]
-    for row, (title, own) in zip(grid, panels, strict=True):
+    for row, (title, own) in zip(grid, measures, strict=True):
         for axes, rank in zip(row, ranks, strict=True):
             rows = of(own, entropy_rank=rank)
             for name in (*controls, measure):
@@ -96,7 +114,7 @@ def by_frequency(frequency: pd.DataFrame, measure: str) -> Figure:
                 axes.plot(rows["frequency"], rows[name], alpha=0.7, **style)
             if measure in GAINS:
                 axes.axhline(0, color=CONTROL, lw=0.8)
-        row[0].set_ylabel(title.replace(" ", "\n"))
+        row[0].set_ylabel(title)
     for top, bottom, rank in zip(grid[0], grid[-1], ranks, strict=True):
         top.set_title(f"Entropy rank {rank}")
         decades = int(np.log10(of(frequency, entropy_rank=rank)["frequency"].max()))
@@ -109,13 +127,6 @@ def _panels(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
         (f"{str(task).capitalize()} {'F1' if metric == 'f1' else metric}", rows)
         for (task, metric), rows in table.groupby(["task", "metric"], sort=False)
     ]
-
-
-def _grid(
-    rows: int, columns: int, width: float = 1.9, height: float = 2.4, **shared: Any
-) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(max(5.5, 0.6 + width * columns), 0.6 + height * rows))
-    return figure, figure.subplots(rows, columns, squeeze=False, **shared)
 
 
 def _line(name: str) -> dict[str, Any]:

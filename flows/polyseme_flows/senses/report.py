@@ -9,9 +9,10 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_analyzer.senses.requests import GAINS, REPRESENTATIONS
 from polyseme_flows.report.page import Page
-from polyseme_flows.report.phrases import short_names
+from polyseme_flows.report.phrases import listed, short_names
 from polyseme_flows.senses import figures
-from polyseme_flows.senses.finding import leading
+from polyseme_flows.senses.finding import leading, of_probes
+from polyseme_flows.senses.tagger_report import add_tagger
 from polyseme_flows.steps.tables import Tables, of
 
 
@@ -28,11 +29,17 @@ class _View:
 
 
 def report(result: Result) -> Page:
-    tables = result.tables
+    page = Page(result, "Word senses in static, contextual and whitened vectors")
+    _scores(page, result)
+    if "tagger" in result.tables:
+        add_tagger(page, result)
+    if "gains" not in result.tables:
+        return page
+    tables = of_probes(result.tables)
     names = short_names(tables["senses"]["model"])
     views = [_View(tables, *named, n) for n, named in enumerate(names.items(), start=1)]
-    page = Page(result, "Word senses in static, contextual and whitened vectors")
-    _scores(page, tables, views)
+    page.methods(_probe_methods(result))
+    _probes(page, tables, views)
     _paired(page, tables)
     _gains(page, tables, views)
     _frequency(page, tables, views)
@@ -46,17 +53,52 @@ def report(result: Result) -> Page:
     return page
 
 
-def _scores(page: Page, tables: Tables, views: list[_View]) -> None:
-    for view in views:
+def _scores(page: Page, result: Result) -> None:
+    """Of the probes at their deepest layer, and of the tagger."""
+    senses = result.tables["senses"]
+    tagger = senses["representation"] == "tagger"
+    deepest = senses["layer"].mask(tagger).groupby(senses["model"]).transform("max")
+    senses = senses[tagger | (senses["layer"] == deepest)]
+    split = senses["split"].iloc[0]
+    for number, (model, name) in enumerate(short_names(senses["model"]).items(), start=1):
         page.figure(
-            f"scores_{view.number}",
-            partial(figures.scores, view["senses"]),
-            f"{view.name}, with 95% intervals. Static vectors are those of layer 0. The ceiling "
-            "is the score of a probe that is right about every label that it saw in training.",
+            f"scores_{number}",
+            partial(figures.scores, of(senses, model=model, split=split)),
+            f"{name}, {split} split, with 95% intervals. Static vectors are those of layer 0. The "
+            "ceiling is the score of a probe that is right about every label that it saw in "
+            "training.",
         )
+    shown = ["model", "split", "task", "representation", "value", "low", "high", "frequent_sense"]
+    page.paper_table(
+        "senses",
+        senses[senses["metric"].isin(["accuracy", "f1"])].filter(shown),
+        "Accuracy, or F1 for hypernyms, with 95% intervals, beside the most frequent training "
+        "sense of the lemma and part of speech.",
+    )
+    page.methods(
+        "Targets were the words of SemCor [@miller1993] that have a sense of WordNet 3.0 "
+        f"[@miller1995]. We trained on 60% and tested on the rest, under a "
+        f"{listed(senses['split'].unique())} split. Intervals (95%) take only documents to be "
+        "independent."
+    )
+
+
+def _probe_methods(result: Result) -> str:
+    rate, tasks = result.settings.get("plain_adam"), result.tables["gains"]["task"].unique()
+    return (
+        f"L2-regularised linear probes predicted the {listed(tasks)} "
+        "labels from layer 0, from the contextual vectors, and from those after whitening. The "
+        "penalty was chosen on validation rows"
+        + (f", and the probes were fitted by plain Adam at a rate of {rate:g}." if rate else ".")
+    )
+
+
+def _probes(page: Page, tables: Tables, views: list[_View]) -> None:
+    page.section("The probes")
+    for view in views:
         if view.all_layers["layer"].nunique() > 1:
             draw = partial(figures.layer_curves, view.all_layers)
-            page.figure(f"layers_{view.number}", draw, "The same at each layer.")
+            page.figure(f"layers_{view.number}", draw, f"{view.name}, and the layers below it.")
     senses = tables["senses"]
     if (senses["discount"] > 0).any():
         page.text(
@@ -77,10 +119,13 @@ def _paired(page: Page, tables: Tables) -> None:
     page.text(
         "Each is of the same test targets, with a 95% interval that takes only documents to be "
         "independent. Intervals are not corrected for their number. The lookup gives a word its "
-        "most frequent training label, and knows neither its lemma nor its part of speech."
+        "most frequent training label, and knows neither its lemma nor its part of speech. "
+        "The frequent sense goes by those two, which no probe is told."
     )
     gains = tables["senses"].filter(regex="^(model|layer|split|task|representation|metric|over_)")
-    page.table(gains, "Each probe minus the lookup (tables/senses.csv)")
+    page.table(
+        gains, "Each probe minus the lookup, and minus the frequent sense (tables/senses.csv)"
+    )
     if "layer_differences" in tables:
         caption = "Each layer minus the one probed below it (tables/layer_differences.csv)"
         page.table(tables["layer_differences"], caption, folded=True)

@@ -71,6 +71,16 @@ class PrincipalRows:
         return torch.column_stack([given @ self.axes, centred])
 
 
+class GivenRows(PrincipalRows):
+    """Neither centred nor turned."""
+
+    def __init__(self, vectors: NDArray[Any], device: torch.device) -> None:
+        self.values = torch.from_numpy(np.insert(vectors, vectors.shape[1], 1, axis=1)).to(device)
+        self.variances = torch.linalg.vector_norm(self.values, dim=0).square() / len(vectors)
+        self.mean = self.values.new_zeros(vectors.shape[1])
+        self.axes = torch.diag(self.mean + 1)
+
+
 def _eigenvectors(blocks: Iterable[Tensor]) -> Tensor:
     """Of the scatter matrix, which is summed and decomposed in float64."""
     scatter = None

@@ -52,7 +52,7 @@ class Fit(NamedTuple):
     #: (classes, width)
     coefficients: NDArray[Any]
     intercepts: NDArray[Any]
-    method: Method | Literal["newton"]
+    method: Method | Literal["newton", "plain adam"]
     #: Iterations, or passes of Adam.
     iterations: int
     converged: bool

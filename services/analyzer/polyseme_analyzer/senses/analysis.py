@@ -47,6 +47,7 @@ def measure(store: Store, request: SenseProbes, device: str, on_progress: OnProg
             split.train,
             fits,
             choose_device(device),
+            request.plain_adam,
         )
         place, probed = f"{name}, layer {layer}, {request.split} split", {}
         for procedure in procedures:

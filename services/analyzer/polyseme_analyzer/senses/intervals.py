@@ -1,5 +1,7 @@
 """Rates and their differences, with 95% intervals that take only documents to be independent."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from polyseme_analyzer.senses.tasks import Tally
@@ -21,3 +23,12 @@ class Intervals:
             _, low, high = score(tally.outcomes, self._units)
         value = tally.rate - (minus.rate if minus else 0)
         return {"value": value, "low": low, "high": high, "n": len(self._units)}
+
+    def over(self, tally: Tally, baselines: Mapping[str, Tally]) -> dict[str, float]:
+        """The gains over the two lookups, as ``over_NAME`` with ``_low`` and ``_high``."""
+        gains = {name: self.of(tally, baselines[name]) for name in ("lookup", "frequent_sense")}
+        return {
+            f"over_{name}{ending}": gain[part]
+            for name, gain in gains.items()
+            for part, ending in (("value", ""), ("low", "_low"), ("high", "_high"))
+        }

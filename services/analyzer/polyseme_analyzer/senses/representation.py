@@ -12,6 +12,7 @@ from polyseme.activations import Vectors
 from polyseme.corpus import digest
 from polyseme.progress import OnProgress
 from polyseme_analyzer.linear import solver
+from polyseme_analyzer.linear.plain_adam import fit_plainly
 from polyseme_analyzer.linear.predictions import logit_blocks
 from polyseme_analyzer.linear.rows import PrincipalRows
 from polyseme_analyzer.senses.fits import Answers, FitFolder
@@ -32,6 +33,8 @@ class Representation:
     train: Rows
     fits: FitFolder
     device: torch.device
+    #: The learning rate of plain Adam, if that is to fit the probes.
+    plain_adam: float = 0.0
 
     def probe(
         self,
@@ -44,18 +47,22 @@ class Representation:
         """Fit a probe on some rows, and give its answers for others."""
         rows = [hashlib.sha256(part.tobytes()).hexdigest() for part in (self.train, fitted, asked)]
         floor = Whitening().floor if self.whitened else None
-        recipe = [solver.RECIPE, task.rules, asdict(settings)]
+        recipe = [solver.RECIPE, task.rules, asdict(settings), *filter(None, [self.plain_adam])]
         name = digest([self.source, floor, task.name, rows, recipe])[:32]
         if answers := self.fits.read(name):
             return answers
         targets = task.trainable(fitted)
-        fit = solver.fit(
-            self._principal.take(np.searchsorted(self.train, fitted)),
-            targets,
-            settings,
-            checkpoint=self.fits.checkpoint(name),
-            on_progress=on_progress,
-        )
+        if rate := self.plain_adam:
+            given = self._vectors[fitted]
+            fit = fit_plainly(given, targets, settings, rate, self.device, on_progress)
+        else:
+            fit = solver.fit(
+                self._principal.take(np.searchsorted(self.train, fitted)),
+                targets,
+                settings,
+                checkpoint=self.fits.checkpoint(name),
+                on_progress=on_progress,
+            )
         logits = logit_blocks(self._vectors[asked], fit.coefficients, fit.intercepts, self.device)
         values = task.answer(fitted, asked, logits)
         answers = Answers(values, fit.method, fit.iterations, fit.converged)

@@ -46,6 +46,9 @@ class SenseProbes:
         bool,
         Setting("fit a synset or hypernym probe again if its own penalty is not the shared one"),
     ] = True
+    plain_adam: Annotated[
+        float, Setting("the learning rate of plain Adam; 0 for the solver that aims at the optimum")
+    ] = 0.0
 
     def __post_init__(self) -> None:
         for kind, given, known in (("task", self.tasks, TASKS), ("split", [self.split], SPLITS)):
@@ -55,6 +58,8 @@ class SenseProbes:
         for penalty in self.l2:
             if not 0 < penalty < math.inf:
                 raise InputError(f"an L2 penalty must be a number above 0, not {penalty}")
+        if not 0 <= self.plain_adam < math.inf:
+            raise InputError(f"a learning rate must be a number above 0, not {self.plain_adam}")
         if self.tuning_rows < 10:
             raise InputError(f"tuning needs at least 10 rows, not {self.tuning_rows}")
         if self.resamples < 1 or min(self.passes, self.seed) < 0:

@@ -39,7 +39,7 @@ class SenseTables:
         self, targets: pd.DataFrame, examples: Sequence[Example], split: Split, request: SenseProbes
     ) -> None:
         self._examples, self._split, self._request = examples, split, request
-        self._words, self._test = targets["word"], targets.iloc[split.test]
+        self._targets, self._test = targets, targets.iloc[split.test]
         self._on_test = Intervals(self._test, request.split)
         self._on_validation = Intervals(targets.iloc[split.validation], request.split)
         self._parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
@@ -57,7 +57,7 @@ class SenseTables:
 
         tuned = {name: own.tuned for name, own in probed.items()}
         tallies = {name: own.tallies for name, own in tuned.items()}
-        controls = baselines(task, self._words, tuned["static"].fitted, self._split.test)
+        controls = baselines(task, self._targets, tuned["static"].fitted, self._split.test)
         keep("senses", pd.DataFrame(self._scores(task, probed, controls)))
         keep("gains", pd.DataFrame(self._gains(probed)))
         if below := self._below.get(task.name):
@@ -79,7 +79,8 @@ class SenseTables:
     def findings(self) -> Findings:
         tables = {name: pd.concat(parts, ignore_index=True) for name, parts in self._parts.items()}
         warnings = []
-        if stopped := tables["senses"].query("not converged")["task"].unique().tolist():
+        stopped = tables["senses"].query("not converged")["task"].unique().tolist()
+        if stopped and not self._request.plain_adam:
             warnings.append(
                 f"probes for {', '.join(stopped)} stopped short of their optimum (see the column "
                 "converged). Raise --passes to see whether a figure still moves"
@@ -101,12 +102,12 @@ class SenseTables:
     ) -> Iterator[_Record]:
         for name, (_, tuned, shared) in probed.items():
             for metric, tally in tuned.tallies.items():
-                gain = self._on_test.of(tally, controls["lookup"][metric])
+                others = {control: own[metric] for control, own in controls.items()}
                 yield {
                     "representation": name,
                     "metric": metric,
                     **self._on_test.of(tally),
-                    **{control: own[metric].rate for control, own in controls.items()},
+                    **{control: own.rate for control, own in others.items()},
                     "l2": tuned.l2,
                     "threshold": tuned.rule if task.multilabel else math.nan,
                     "discount": math.nan if task.multilabel else tuned.rule,
@@ -117,9 +118,7 @@ class SenseTables:
                     "training_rows": len(tuned.fitted),
                     "method": tuned.answers.method,
                     "iterations": tuned.answers.iterations,
-                    "over_lookup": gain["value"],
-                    "over_lookup_low": gain["low"],
-                    "over_lookup_high": gain["high"],
+                    **self._on_test.over(tally, others),
                 }
 
     def _gains(self, probed: Mapping[str, Probed]) -> Iterator[_Record]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from polyseme.corpus import Example
 from polyseme.errors import InputError
+from polyseme.readers.wordnet import entry_of
 
 _LABELS = ("document", "lemma", "synset", "supersense", "hypernyms", "lemma_senses")
 ENTROPY_RANKS = 4
@@ -26,6 +27,11 @@ def tabulate(examples: Sequence[Example]) -> pd.DataFrame:
             raise InputError(f"row {example.row}: the label 'lemma_senses' is not a whole number")
     table = pd.DataFrame({name: [e.labels[name] for e in examples] for name in _LABELS})
     table["row"] = [example.row for example in examples]
+    table["sense_key"] = [example.labels.get("sense_key", "") for example in examples]
+    # The lemma and its part of speech, as in the field's test sets.
+    table["entry"] = (
+        table["sense_key"].map(entry_of).where(table["sense_key"] != "", table["lemma"])
+    )
     table["word"] = [example.surface.casefold() for example in examples]
     table["sentence"] = pd.factorize(np.array([e.text for e in examples], dtype=object))[0]
     table["frequency"] = table.groupby("lemma")["lemma"].transform("size")
