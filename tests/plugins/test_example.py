@@ -78,6 +78,8 @@ def test_as_a_function(tiny_bert):
     assert inspect.signature(polyseme.self_similarity).parameters["centre"].default is True
     result = polyseme.self_similarity("banks.csv", tiny_bert, label="sense", layers=[1, 3])
     assert_right(result.tables["cosines"], tiny_bert)
+    assert result.figure().get_figwidth() == 3.03
+    assert "(Ethayarajh, 2019) within and across values of sense" in result.methods().text
 
 
 def test_over_grpc(tiny_bert, tmp_path):

@@ -1,6 +1,7 @@
 """Sentences that cite by ``[@key]``, as plain text and as LaTeX with its BibTeX."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from polyseme.results.paper import Methods
@@ -8,6 +9,8 @@ from polyseme_flows.report.latex import escaped
 
 _REFERENCES = Path(__file__).with_name("references.bib")
 _ENTRY = re.compile(r"^\s*(?=@\w+\{)", re.MULTILINE)
+_ACCENTS = dict(zip("`'^~\"cv", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c", strict=True))
+_ACCENT = re.compile(r"\\([`'^~\"]|[cv](?=[ {]))[ {]*\\?(\w)")
 _CITATION = re.compile(r"\[(@[\w:-]+(?:; ?@[\w:-]+)*)\]")
 
 
@@ -46,4 +49,5 @@ def _field(entry: str, name: str) -> str:
 
 def _surname(name: str) -> str:
     surname = name.partition(",")[0] if "," in name else name.rpartition(" ")[2]
-    return re.sub(r"\\(\W|[a-zA-Z](?=[ {]) ?)|[{}\\]", "", surname)
+    accented = _ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], surname)
+    return unicodedata.normalize("NFC", re.sub(r"[{}\\]", "", accented))

@@ -48,7 +48,7 @@ def _texts(figure: Figure) -> Iterator[Text]:
 def missing_glyphs(figure: Figure) -> str:
     """The characters of its labels that none of Matplotlib's present fonts has."""
     families = FontProperties().get_family()
-    fonts = [get_font(findfont(FontProperties([family]))) for family in families]
+    fonts = [get_font(findfont(FontProperties(family=[family]))) for family in families]
     signs = dict.fromkeys(
         sign for text in labels(figure) for sign in "".join(text.get_text().split())
     )

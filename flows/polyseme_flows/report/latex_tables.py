@@ -25,12 +25,14 @@ _TEXT = 0.5
 class _Set:
     """A column as it is set."""
 
-    def __init__(self, column: Column, stacked: bool, room: float) -> None:
+    def __init__(
+        self, column: Column, stacked: bool, room: float, whole_head: bool = False
+    ) -> None:
         self.column = column
         pairs = zip(column.cells, column.intervals, strict=True)
         self._cells = [[*filter(None, p)] if stacked else [" ".join(p).strip()] for p in pairs]
         lines = [line for cell in self._cells for line in cell]
-        needed = _SIZE * max(map(ems, [*lines, *column.head.split(), ""]))
+        needed = _SIZE * max(map(ems, [*lines, *column.head.split(), column.head * whole_head]))
         self._wraps = needed > room and not column.is_number
         self.width = room if self._wraps else needed
         self.head = _lines(column.head, self.width)
@@ -73,8 +75,9 @@ def _width(columns: list[_Set]) -> float:
 
 
 def _blocks(columns: list[Column], room: float) -> list[list[_Set]]:
-    for stacked, text in ((False, room), (True, room), (True, room * _TEXT), (True, room / 4)):
-        every = [_Set(column, stacked, text) for column in columns]
+    loose = [(False, room, True), (False, room, False)]
+    for way in loose + [(True, room * share, False) for share in (1, _TEXT, _TEXT / 2)]:
+        every = [_Set(column, *way) for column in columns]
         if _width(every) <= room:
             return [every]
     naming = sum(column.names_rows for column in columns[:-1])

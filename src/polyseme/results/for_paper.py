@@ -89,8 +89,9 @@ class ForPaper:
             raise InputError(f"{out} holds a result, whose figures would be lost: choose another")
         files = self._paper(width, names, None).files()
         # The first line says who wrote it.
-        if main.exists() and not main.read_bytes().startswith(files[main.name].splitlines()[0]):
-            raise InputError(f"{main} is not polyseme's, and is left alone: choose another folder")
+        if not (main.is_file() and main.read_bytes().startswith(files[main.name].splitlines()[0])):
+            for path in filter(Path.exists, map(main.parent.joinpath, files)):
+                raise InputError(f"{path} is not polyseme's, and stays: choose another folder")
         with replacing(main) as draft:
             for name, content in files.items():
                 draft.write(name, content)

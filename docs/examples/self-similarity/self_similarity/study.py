@@ -10,8 +10,10 @@ from polyseme.readers import DEFAULT_OPTIONS, read_corpus
 from polyseme.results import Result, skipped_table
 from polyseme.settings import Setting
 from polyseme_flows.report.figures import colour, curve, layer_axis
+from polyseme_flows.report.layout import panels
 from polyseme_flows.report.legends import legend_below
 from polyseme_flows.report.page import Page
+from polyseme_flows.report.phrases import short_names
 from polyseme_flows.services import Services
 from polyseme_flows.settings import EncoderSettings, Reading, Targets
 from polyseme_flows.steps import check_models, embed_corpus, sign, stack_models
@@ -59,19 +61,23 @@ def method(settings: Settings, services: Services) -> Outcome:
 
 
 def report(result: Result) -> Page:
+    cosines, label = result.tables["cosines"], result.settings["label"]
+
     def draw() -> Figure:
-        figure = Figure(figsize=(7, 3.5))
-        axes = figure.subplots()
-        for number, (model, rows) in enumerate(result.tables["cosines"].groupby("model")):
-            curve(axes, rows, "same", f"{model}: same", colour(2 * number))
-            curve(axes, rows, "different", f"{model}: different", colour(2 * number + 1))
+        figure, (axes,) = panels()
+        for number, (model, name) in enumerate(short_names(cosines["model"]).items()):
+            rows = cosines[cosines["model"] == model]
+            curve(axes, rows, "same", f"{name}: same", colour(2 * number))
+            curve(axes, rows, "different", f"{name}: different", colour(2 * number + 1))
         layer_axis(axes)
         axes.set_ylabel("Mean cosine")
         return legend_below(figure, axes, columns=2)
 
     page = Page(result, "Self-similarity")
     page.figure("cosines", draw, "Pairs of uses with the same label, and with different ones")
-    page.table(result.tables["cosines"], "By layer")
+    page.table(cosines, "By layer")
+    page.paper_table("cosines", cosines, "The mean cosine of two uses.")
+    page.methods(f"We averaged cosines [@ethayarajh2019] within and across values of {label}.")
     return page
 
 
