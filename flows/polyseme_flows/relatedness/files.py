@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
@@ -11,11 +10,13 @@ from polyseme.corpus import Corpus, Example
 from polyseme.errors import InputError
 from polyseme.protocols import Embedder
 from polyseme.readers import read_corpus
+from polyseme.readers.folders import files_under
 from polyseme.readers.labels import label_key
 from polyseme.readers.options import ReadOptions
 from polyseme.readers.parts import filtered_columns
 from polyseme.readers.rows import refuse_skipped
 from polyseme.readers.sources import read_judged_pairs
+from polyseme.readers.tables import source_path
 from polyseme_analyzer.relatedness.requests import LEAST_PAIRS
 from polyseme_flows.relatedness.baselines import BASELINES
 from polyseme_flows.relatedness.ratings import by_rater, single_ratings
@@ -63,7 +64,12 @@ def read_files(settings: RelatednessSettings, embedder: Embedder) -> list[Rated]
 
 
 def _read(source: Source, options: ReadOptions) -> Corpus:
-    graphs = isinstance(source, str) and any(Path(source).glob("**/judg*ments.[ct]sv"))
+    files = (
+        files_under(path)
+        if isinstance(source, str) and (path := source_path(source)).is_dir()
+        else []
+    )
+    graphs = any(file.match("judg*ments.[ct]sv") for file in files)
     corpus = read_judged_pairs(str(source), options) if graphs else read_corpus(source, options)
     if not corpus.paired:
         raise InputError(

@@ -51,8 +51,12 @@ def _of_model(tables: Tables, model: str, name: str, tested: bool) -> str:
     if "combined" in tables:
         combined = of(tables["combined"], model=model).to_dict("records")[0]
         said += f", and a fitted combination of the layers {_figure(combined, measure)}"
-    if best["layer"] and pd.notna(control["spearman"]):
-        said += f". Layer 0, which has no context, gets {_value(control[measure], measure)}"
+    if best["layer"]:
+        alike = pd.isna(control["spearman"])
+        gets = (
+            "gives every pair one cosine" if alike else f"gets {_value(control[measure], measure)}"
+        )
+        said += f". Layer 0, which has no context, {gets}"
     return f"{said}."
 
 
