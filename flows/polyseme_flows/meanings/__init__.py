@@ -12,6 +12,6 @@ _MEASURES = (
 STUDY = Study.of_package(
     __name__,
     MeaningsSettings,
-    headline=("meanings", "words", "layers", "summary"),
+    headline=("meanings", "words", "layers", "summary", "word_clusters"),
     parts=Parts(_MEASURES),
 )

@@ -1,0 +1,1 @@
+"""The study where no senses are given: it finds them."""
