@@ -44,7 +44,8 @@ class Rated:
     def draw(self, rng: np.random.Generator, tested: int) -> tuple[Rows, np.ndarray]:
         training, corpus = np.random.default_rng(0) if self.tested else rng, self.corpus
         rows, layers = corpus.join(training, rng, tested)
-        of_word = self.lexical * training.normal(size=corpus.words)
+        # An interval over rows holds for these words, so every run has the same.
+        of_word = self.lexical * np.random.default_rng(0).normal(size=corpus.words)
         own = np.concatenate([self._own(corpus.rows, training), self._own(tested, rng)])
         layers[1:, :, 0] += self.signal * own
         if self.erased:
@@ -139,7 +140,7 @@ def permute(design: Rated, rng: np.random.Generator) -> Iterator[Test]:
 _DESIGNS = {
     "20 rows, no signal": Rated(Design(20)),
     "40 skewed numbers in 64 dimensions, a signal": Rated(Design(40, width=64), 4, shape="skewed"),
-    "200 rows of 25 words that tell the number, no more": Rated(Design(200, words=25), lexical=1),
+    "200 rows of 25 words that tell the number, no more": Rated(Design(200, words=25, width=32), lexical=1),
     "120 rows in 12 groups, five points, a signal": Rated(
         Design(120, size=10, alike=0.6), 1.5, shape="five points"
     ),

@@ -168,7 +168,7 @@ def test_the_report_leads_to_the_largest_error_and_serves_a_paper(result, tmp_pa
     assert worst["text"] in first
     assert f"{worst['label']:g} predicted as" in first
     assert "ridge regression" in str(result.methods())
-    assert f"{result.tables['probe']['r2'][0]:.2f}"[:3] in result.latex("probe")
+    assert f"{abs(result.tables['probe']['r2'][0]):.3f}" in result.latex("probe")
 
 
 @pytest.mark.slow

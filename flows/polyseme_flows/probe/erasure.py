@@ -65,6 +65,7 @@ def add_erasure(page: Page, tables: Tables, names: Names, label: str, erase: str
 
 def _curves(table: pd.DataFrame, names: Names, label: str, erase: str) -> Figure:
     score = score_of(table)
+    constant = "majority class" if score == ACCURACY else "training mean, or majority class"
     figure, row = panels(2 * len(names), size=(4.8, 3.1))
     for number, (rows, name, _) in enumerate(each_model(table, names)):
         task, concept = row[2 * number : 2 * number + 2]
@@ -78,7 +79,7 @@ def _curves(table: pd.DataFrame, names: Names, label: str, erase: str) -> Figure
             (task, label, score.constant, score.name),
             (concept, erase, "concept_majority", "accuracy"),
         ):
-            axes.axhline(rows[chance].iloc[0], color=CONTROL, lw=1, label="best constant answer")
+            axes.axhline(rows[chance].iloc[0], color=CONTROL, lw=1, label=constant)
             axes.set(title=f"Predicting {predicted}: {name}", ylabel=f"Held-out {unit}")
             layer_axis(axes)
     return legend_below(figure, row[0], columns=4)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import pandas as pd
+
 from polyseme.results import Result
 from polyseme_analyzer.probing.requests import DEFAULT_STRENGTHS, RIDGE_STRENGTHS
 from polyseme_flows.probe.scores import BASELINES, R2, score_of
@@ -19,25 +21,28 @@ def add_paper(page: Page, result: Result) -> None:
     if erase:
         page.paper_table(
             "erasure",
-            tables["erasure"].filter([*own, "unerased", "random", "concept_after"]),
+            _headed(tables["erasure"].filter([*own, "unerased", "random", "concept_after"])),
             f"{task}, with nothing erased and with random directions erased, and the accuracy "
             f"that remains for {erase}. Intervals are 95%.",
         )
     page.paper_table(
         "probe",
-        tables["probe"].filter([*own, *further]).dropna(axis=1, how="all"),
+        _headed(tables["probe"].filter([*own, *further]).dropna(axis=1, how="all")),
         f"{task} at each layer, with 95% intervals.",
     )
-    controls = tables["controls"].filter(["model", "control", score.column, "gain"])
-    controls = controls.join(tables["controls"][["gain_low", "gain_high"]])
+    controls = tables["controls"].drop(columns=["low", "high"])
     page.paper_table(
         "controls",
-        controls.assign(control=controls["control"].replace(BASELINES)),
+        _headed(controls.assign(control=controls["control"].replace(BASELINES))),
         f"Each control's held-out {score.name}, and the gain of the probe for {label} over it at "
         "the layer that validation chose, with paired 95% intervals.",
     )
     page.methods(" ".join(_fitting(result, options)))
     page.methods(" ".join(_controls(tables, options)))
+
+
+def _headed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns={R2.column: R2.name})
 
 
 def _fitting(result: Result, options: Mapping[str, Any]) -> Iterator[str]:

@@ -28,7 +28,7 @@ class Lines(NamedTuple):
     def predict(self, vectors: Vectors) -> Floats:
         """(rows, regressions)"""
         blocks = gen_batches(len(vectors), _BLOCK)
-        return np.concatenate([vectors[block] @ self.weight.T for block in blocks]) + self.bias
+        return np.concatenate([vectors[block] @ self.weight.T + self.bias for block in blocks])
 
 
 class Ridge(Scaled):
@@ -52,7 +52,8 @@ class Ridge(Scaled):
         means = targets.mean(axis=0)
 
         def solved(right: Floats) -> Floats:
-            return self._axes @ (self._axes.T @ right / (self._variances + np.asarray(strengths)))
+            shrunk = self._axes.T @ right / (self._variances + np.asarray(strengths))
+            return np.asarray(self._axes @ shrunk)
 
         def over_rows(right: Floats) -> Floats:
             return np.asarray(sum(self.values[block].T @ right[block] for block in self._blocks))

@@ -19,10 +19,15 @@ from polyseme_analyzer.regression.scores import Explained, r2
 from polyseme_analyzer.regression.splits import halved
 from polyseme_analyzer.resampling import Estimate, Floats
 
+# In cross-validation each pair of rows enters the squared errors twice, which can double their
+# variance. The factor for accuracies allows for 1.5.
+_SQUARED_ERRORS = 4 / 3
+
 
 def explained(rows: Rows, splits: Sequence[Split], further: float = 1.0) -> Explained:
     scored = np.concatenate([split.test for split in splits])
-    return Explained(rows.numbers[scored], *HeldOut.of(halved(rows), scored, further))
+    held = HeldOut.of(halved(rows), scored, further * _SQUARED_ERRORS)
+    return Explained(rows.numbers[scored], held.groups, held.inflation)
 
 
 def erasure_task(rows: Rows, splits: Sequence[Split]) -> Task:
