@@ -15,25 +15,20 @@ from polyseme.readers import read_corpus
 
 MODEL = "google-bert/bert-base-uncased"
 WORDS = "arm bank bow chair crane deck digit mole pound square trunk yard"
-#: From plain transformers, on those twelve words, with all training rows.
+#: From plain transformers, on those twelve words.
 REFERENCE = {4: 0.927, 8: 0.928, 12: 0.948}
 MOST_FREQUENT, TOLERANCE, FLIPPED = 0.697, 0.005, 0.03
 
 
 def reproduce(folder: Path) -> bool:
-    found = {
-        overlap: polyseme.meanings(folder, MODEL, sense="sense", split="split", overlap=overlap)
-        for overlap in ("keep", "drop")
-    }
-    layers = {name: result.tables["layers"].set_index("layer") for name, result in found.items()}
-    table = pd.DataFrame({name: own["accuracy"] for name, own in layers.items()})
-    table = table.loc[list(REFERENCE)].assign(reference=REFERENCE.values())
-    baseline = layers["keep"]["baseline"].iloc[0]
-    table.loc["most frequent"] = [baseline, layers["drop"]["baseline"].iloc[0], MOST_FREQUENT]
-    print(table.round(4), found["drop"].finding, sep="\n")
-    if sorted(found["keep"].tables["words"]["word"]) != WORDS.split():
+    result = polyseme.meanings(folder, MODEL, sense="sense", split="split")
+    layers = result.tables["layers"].set_index("layer")
+    table = layers.loc[list(REFERENCE), ["accuracy"]].assign(reference=REFERENCE.values())
+    table.loc["most frequent"] = [layers["baseline"].iloc[0], MOST_FREQUENT]
+    print(table.round(4), result.finding, sep="\n")
+    if sorted(result.tables["words"]["word"]) != WORDS.split():
         sys.exit(f"The reference is for a folder of just these words: {WORDS}")
-    return bool((table["keep"] - table["reference"]).abs().max() <= TOLERANCE)
+    return bool((table["accuracy"] - table["reference"]).abs().max() <= TOLERANCE)
 
 
 def find_flips(folder: Path, seed: int) -> None:

@@ -122,8 +122,8 @@ _DESIGNS = {
     "60 uses of three unequal senses": Design(60, shares=(0.6, 0.3, 0.1), signal=2.5),
     "80 uses in groups of 4, no signal": Design(80, size=4),
     "80 uses in groups of 8 with both senses, no signal": Design(80, size=8, mixed=True),
-    "8 words of 20 uses in turn, no signal": Design(20, words=8, balanced=True),
-    "20 words of 6 uses in turn, no signal": Design(6, words=20, balanced=True),
+    "5 words of 20 uses in turn, no signal": Design(20, words=5, balanced=True),
+    "15 words of 6 uses in turn, no signal": Design(6, words=15, balanced=True),
     "4 words of 30 uses, two models": Design(30, 4, (0.7, 0.3), signal=2.5, models=2),
     "4 words of 40 test uses in pairs, no signal": Design(30, 4, (0.7, 0.3), size=2, tested=40),
 }

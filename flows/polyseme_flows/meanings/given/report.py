@@ -61,7 +61,7 @@ def _words(page: Page, tables: Tables, several: bool) -> None:
     )
     words, model = tables["words"], ["model"] * several
     shown = words[[*model, "word", "n_senses", "n", "layer", *_SCORES, "p", "note"]]
-    page.table(shown.astype({"layer": object}).fillna({"layer": "–"}), "From tables/words.csv")
+    page.table(shown, "From tables/words.csv")
     senses = tables["senses"] if several else tables["senses"].drop(columns="model")
     page.table(senses, "Each sense, from tables/senses.csv", folded=True)
     if several:
@@ -104,7 +104,7 @@ def _uses(page: Page, tables: Tables, names: Names) -> None:
 
 def _points(uses: pd.DataFrame, words: pd.DataFrame, name: str) -> pd.DataFrame:
     about = {
-        row["word"]: f"Not scored: {row['note']}."
+        row["word"]: f"Layer {row['layer']} of {name}. Not scored: {row['note']}."
         if row["note"]
         else f"Layer {row['layer']} of {name}; accuracy {row['accuracy']:.1%}."
         for row in words.to_dict("records")

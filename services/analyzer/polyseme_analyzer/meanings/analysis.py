@@ -64,14 +64,16 @@ def score(
         on_progress(next(steps))
 
     best = {scoring.word.name: layers[scoring.best] for scoring in scorings}
-    usual, places = int(np.bincount(list(best.values())).argmax()), dict[str, tuple[int, Floats]]()
+    usual = int(np.bincount(list(best.values())).argmax())
+    layer_of = {word.name: best.get(word.name, usual) for word in words}
+    places: dict[str, tuple[int, Floats]] = {}
     for layer in set(best.values()):
         of_word = read(layer)
-        drawn = (word for word in words if best.get(word.name, usual) == layer)
+        drawn = (word for word in words if layer_of[word.name] == layer)
         places |= {word.name: (layer, _plane(of_word(word))) for word in drawn}
 
     meanings = tables.meanings_table(scorings, layers, np.array(found))
-    by_word = tables.words_table(words, scorings, layers, np.array(found))
+    by_word = tables.words_table(words, scorings, layer_of, np.array(found))
     uses = tables.uses_table(words, {own.word.name: own for own in scorings}, layers, places)
     every = {
         "meanings": meanings,

@@ -44,7 +44,10 @@ def meanings_table(
 
 
 def words_table(
-    words: Sequence[Word], scorings: Sequence[Scoring], layers: Sequence[int], p_values: Floats
+    words: Sequence[Word],
+    scorings: Sequence[Scoring],
+    layer_of: Mapping[str, int],
+    p_values: Floats,
 ) -> pd.DataFrame:
     """Every word. One that is not scored has a ``note`` that says why."""
 
@@ -53,7 +56,6 @@ def words_table(
         rivals = map(scoring.right, (scoring.by_form, np.zeros_like(scoring.answers)))
         return {
             "word": word.name,
-            "layer": layers[scoring.best],
             **_scores(scoring, scoring.answers),
             **scoring.held.gain(right, max(rivals, key=np.sum)).columns("gain"),
             "ceiling": word.learnable[word.scored].mean(),
@@ -71,8 +73,9 @@ def words_table(
         }
         for word in words
     )
-    table = sizes.merge(figures, how="left", on="word").astype({"layer": "Int64"})
-    return table[[*figures.columns, *sizes.columns[1:]]]
+    table = sizes.merge(figures, how="left", on="word")[[*figures, *sizes.columns[1:]]]
+    table.insert(1, "layer", [layer_of[word.name] for word in words])
+    return table
 
 
 def means(table: pd.DataFrame) -> dict[str, Any]:
