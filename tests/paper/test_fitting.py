@@ -99,6 +99,23 @@ def test_panels_wrap_at_a_column_and_say_a_shared_axis_once():
         assert (words(figure).count("Layer"), words(figure).count("Score")) == said
 
 
+@pytest.mark.parametrize(
+    ("second", "keys"),
+    [("money", ["money"]), ("limb", ["bank: money", "arm: limb"])],
+)
+def test_the_panels_legends_become_one_that_confuses_no_two_marks(second, keys):
+    def draw():
+        figure, row = panels(2)
+        for axes, word, sense in zip(row, ("bank", "arm"), ("money", second), strict=True):
+            axes.scatter([0], [0], label=sense)
+            axes.set_title(word)
+            axes.legend()
+        return figure
+
+    (legend,) = drawing(draw).figure().legends
+    assert [text.get_text() for text in legend.get_texts()] == keys
+
+
 def test_only_what_is_asked_for_is_drawn_and_at_once(tmp_path):
     drawn = []
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -16,7 +17,8 @@ from polyseme_flows.report import ticks
 from polyseme_flows.report.characters import legible
 from polyseme_flows.report.figures import SMALLEST, style
 from polyseme_flows.report.labels import TALLEST, labels
-from polyseme_flows.report.wrapping import Headings, gather_legends
+from polyseme_flows.report.one_legend import gather_legends
+from polyseme_flows.report.wrapping import Headings
 
 _ROUNDS = 6
 # In inches.
@@ -64,7 +66,7 @@ def fitted(figure: Figure, width: float) -> Figure:
     return figure
 
 
-def _every_axis(figure: Figure) -> list[Any]:
+def _every_axis(figure: Figure) -> list[Axis]:
     return [axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)]
 
 

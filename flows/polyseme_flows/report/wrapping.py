@@ -1,19 +1,15 @@
-"""Break a figure's titles, axis labels and legends so that they keep to their room."""
+"""Break a figure's titles and axis labels so that they keep to their room."""
 
 import re
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
-from polyseme_flows.report.labels import legends
-
 # In points.
 _MARGIN = 3
-_KEY = 26
 _MOST_LINES = 3
 
 
@@ -93,25 +89,3 @@ def _centred(box: Bbox, along: int, others: list[Bbox], ends: tuple[float, float
     middle = (box.min[along] + box.max[along]) / 2
     apart = [abs((other.min[along] + other.max[along]) / 2 - middle) for other in others]
     return float(min(2 * (middle - ends[0]), 2 * (ends[1] - middle), *apart))
-
-
-def gather_legends(figure: Figure) -> None:
-    """Make them one, below the panels, where it hides no data. The figure grows by its height."""
-    keys = {}
-    for legend in legends(figure):
-        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=True):
-            keys[text.get_text()] = handle, text
-        legend.remove()
-    if not keys:
-        return
-    room = 72 * figure.get_figwidth() - 4 * _MARGIN
-    names = [wrapped(text, words, room - _KEY) for words, (_, text) in keys.items()]
-    handles = [handle for handle, _ in keys.values()]
-    needs = [_KEY + length(text, words) for words, (_, text) in keys.items()]
-    fitting = (n for n in range(len(keys), 1, -1) if _legend_width(needs, n) <= room)
-    legend = figure.legend(handles, names, loc="outside lower center", ncols=next(fitting, 1))
-    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi)
-
-
-def _legend_width(needs: list[float], columns: int) -> float:
-    return sum(max(column) for column in np.array_split(needs, columns))
