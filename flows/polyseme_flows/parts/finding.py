@@ -18,8 +18,10 @@ def leading(differences: pd.DataFrame) -> pd.DataFrame:
     """Those of the study's first measure, without the keys that only others have."""
     table, measure = differences[["table", "measure"]].iloc[0]
     own = of(differences, table=table, measure=measure)
-    unused = [c for c in own.columns[: list(own.columns).index("part_a")] if own[c].isna().all()]
-    return own.drop(columns=unused)
+    keys = own.columns[: list(own.columns).index("part_a")]
+    own = own.drop(columns=[key for key in keys if own[key].isna().all()])
+    # Beside another measure's gaps, a saved table's layers are read as fractions.
+    return own.assign(**{key: own[key].convert_dtypes() for key in keys.intersection(own.columns)})
 
 
 def state_finding(tables: Tables) -> str:

@@ -14,7 +14,7 @@ Tables = Mapping[str, pd.DataFrame]
 Row = Mapping[Any, Any]
 
 
-def of(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+def of(table: pd.DataFrame, /, **values: object) -> pd.DataFrame:
     """The rows that have these values."""
     return table[np.logical_and.reduce([table[name] == v for name, v in values.items()])]
 
@@ -22,7 +22,7 @@ def of(table: pd.DataFrame, **values: object) -> pd.DataFrame:
 def stack(parts: Mapping[tuple[Any, ...], pd.DataFrame], keys: Sequence[str]) -> pd.DataFrame:
     """One table, with each part's key in its first columns."""
     return _joined(
-        part.assign(**dict(zip(keys, key, strict=True)))[[*keys, *part.columns]]
+        pd.concat([pd.DataFrame(dict(zip(keys, key, strict=True)), part.index), part], axis=1)
         for key, part in parts.items()
     )
 
