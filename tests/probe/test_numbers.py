@@ -51,6 +51,7 @@ def files_of(values, column="y", words=("bank", "crane"), **settings):
         (["6,6", "0,125", "1,234", "7"], [6.6, 0.125, 1.234, 7]),
         (["6.6", "6,5", " −1.5 ", "１.５", ".5", "1E-3"], [6.6, 6.5, -1.5, 1.5, 0.5, 0.001]),
         (["1.234", "NA", "", "nan", "2"], [1.234, math.nan, math.nan, math.nan, 2]),
+        (["1,234.5", "1.234.567,5", "1\u202f234,5"], [1234.5, 1234567.5, 1234.5]),
         (["12,5 %", "3%"], [12.5, 3]),
     ],
 )
@@ -63,7 +64,7 @@ def test_numbers_are_read_as_they_were_meant(cells, numbers):
     [
         (["987", "1,234"], "separator of thousands"),
         (["6,6", "1.234"], "separator of thousands"),
-        (["1.5", "1,234.5"], "not a number"),
+        (["1.5", "1.234.5"], "not a number"),
         (["1.5", "inf"], "not a number"),
         (["1.5", "1e999"], "not a number"),
         (["1.5", "1_0"], "not a number"),

@@ -11,6 +11,8 @@ from polyseme.readers.rows import first_and_count, quoted
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?%?")
 # Its mark could as well set off thousands.
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}%?")
+# These cannot be read in two ways: 1,234.5, 1.234,5 and 1 234,5.
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
 
 
@@ -66,4 +68,5 @@ def read_numbers(column: str, cells: Sequence[str], where: Callable[[int], str])
 
 def _tidy(cell: str) -> str:
     text = unicodedata.normalize("NFKC", cell).strip().lower()
-    return text.replace("\N{MINUS SIGN}", "-").replace(" %", "%")
+    text = text.replace("\N{MINUS SIGN}", "-").replace(" %", "%")
+    return text.replace(grouped[1], "") if (grouped := _GROUPED.fullmatch(text)) else text
