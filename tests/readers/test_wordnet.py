@@ -20,6 +20,11 @@ def test_debians_wordnet_has_the_published_counts_and_names():
     assert wordnet.by_name["einstein.n.01"].hypernyms == ("physicist.n.01",)
     assert wordnet.by_name["rain.v.01"].supersense == "verb.weather"
     assert wordnet.by_name["year.n.01"].supersense == "noun.time"
+    assert dog.lemmas == ("dog", "domestic_dog", "canis_familiaris")
+    assert dog.definition.endswith("occurs in many breeds")
+    assert dog.examples == ["the dog barked all night"]
+    assert {"puppy.n.01", "canine.n.02", "pack.n.06"} < set(dog.neighbours)
+    assert (wordnet.usage["dog%1:05:00::"], wordnet.usage["dog%1:18:01::"]) == ((1, 42), (2, 0))
 
 
 def test_ancestors_follow_every_path_once_and_no_other_pointer(tmp_path):

@@ -169,3 +169,14 @@ def test_damaged_fits_are_fitted_again_and_abandoned_checkpoints_go(planted):
 def test_a_layer_that_the_set_lacks_is_refused(planted):
     with pytest.raises(InputError, match="has no layer 2"):
         planted.run(selection=replace(planted.request.selection, layers=(2,)))
+
+
+def test_the_arm_with_plain_adam_is_fitted_and_stored_apart(planted):
+    planted.layers[3] = (planted.layers[3] + 30).astype("f")
+    usual, plain = (planted.run(tasks=("synset",), passes=1, plain_adam=r) for r in (0, 0.01))
+    assert set(plain["senses"]["method"]) == {"plain adam"}
+    gains = [t["gains"].query("gain == 'normalization'")["value"].iloc[0] for t in (usual, plain)]
+    assert gains[0] < 0.1 < 0.2 < gains[1]
+    probe = usual["senses"].iloc[1]
+    assert probe["over_frequent_sense"] == pytest.approx(probe["value"] - probe["frequent_sense"])
+    assert 0 < probe["over_frequent_sense_low"] < probe["over_frequent_sense"]

@@ -1,5 +1,7 @@
 """Each step of the analysis against a naive answer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -193,3 +195,19 @@ def test_a_discount_takes_that_share_of_the_log_frequency_off_each_logit():
     for discount, classes in zip(DISCOUNTS, answers.T, strict=True):
         expected = (logits - discount * np.log([9, 2, 1])).argmax(axis=1)
         assert list(task.classes[classes]) == ["bcd"[number] for number in expected]
+
+
+def test_the_frequent_sense_goes_by_lemma_and_part_of_speech_and_not_by_wordnets_order():
+    def use(word, key, synset):
+        plain = example(word, synset)
+        return replace(plain, labels={**plain.labels, "sense_key": key})
+
+    noun, verb, old = "bat%1:05:00::", "bat%2:35:00::", "old%3:00:00::"
+    train = [("bat", noun, "n"), ("bat", noun, "n"), ("bat", verb, "v")]
+    # A tie, which must not go to the name that sorts first. A satellite is an adjective.
+    train += [("old", old, "old.a.02"), ("old", old, "old.a.01")]
+    test = [("bats", noun, "n"), ("bat", verb, "v"), ("older", "old%5:00:00:past:00", "old.a.02")]
+    table = tabulate([use(*row) for row in train + test])
+    found = baselines(Task("synset", table), table, np.arange(5), np.arange(5, 8))
+    assert list(found["frequent_sense"]["accuracy"].above) == [1, 1, 1]
+    assert list(found["lookup"]["accuracy"].above) == [1, 0, 0]
