@@ -66,7 +66,7 @@ def method(settings: ParaphraseSettings, services: Services) -> Outcome:
     candidates = tables.grouped(screen(generated, plan.decisions, settings, services))
     best = candidates[candidates["rank"] == 1]
     found = {
-        "paraphrases": tables.paraphrases(candidates),
+        "paraphrases": plan.sources.beside(tables.paraphrases(candidates)),
         "candidates": candidates,
         "review": review_table(candidates, plan.decisions),
         "configurations": tables.configurations(best),

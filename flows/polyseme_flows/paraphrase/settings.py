@@ -88,7 +88,8 @@ class ParaphraseSettings:
     reading: Annotated[
         ReadOptions,
         Setting(
-            section="reading the sentences", only=("text_column", "sheet", "encoding", "strict")
+            section="reading the sentences",
+            only=("text_column", "sheet", "encoding", "strict", "where", "by"),
         ),
     ] = DEFAULT_OPTIONS
 

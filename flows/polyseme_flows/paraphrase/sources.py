@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from polyseme.corpus import Corpus, Skipped, place
+from polyseme.corpus import Corpus, Example, Skipped, place
 from polyseme.errors import InputError
 from polyseme.readers import read_sentences
 from polyseme.readers.languages import check_language, likelihoods
+from polyseme.readers.parts import filtered_columns, table_rows
 from polyseme.readers.rows import first_and_count, refuse_skipped
 from polyseme.readers.words import word_spans
 from polyseme.results import skipped_table
 from polyseme_flows.paraphrase.settings import ParaphraseSettings
 from polyseme_flows.steps.languages import identify
+from polyseme_flows.steps.predictions import beside
 
 
 class Sentence(NamedTuple):
@@ -26,12 +28,19 @@ class Sentence(NamedTuple):
     language: str
 
 
+def rows(settings: ParaphraseSettings) -> pd.DataFrame:
+    """What ``--by`` can name."""
+    read = (read_sentences(source, settings.reading) for source in settings.corpora)
+    return pd.concat(map(filtered_columns, read), ignore_index=True)
+
+
 class Sources:
     def __init__(self, settings: ParaphraseSettings) -> None:
         self.sentences: list[Sentence] = []
         self.warnings: list[str] = []
         self._strict = settings.reading.strict
         self._files: dict[str, str] = {}
+        self._columns: dict[str, pd.DataFrame] = {}
         self._skipped: dict[str, list[Skipped]] = {}
         for name, source in zip(_names(settings.corpora), settings.corpora, strict=True):
             corpus = read_sentences(source, settings.reading)
@@ -43,7 +52,10 @@ class Sources:
             ]
             self.warnings += corpus.warnings
             self._files[name] = corpus.source
-            self._skipped[name] = [*corpus.skipped, *_empty_lines(corpus)]
+            if corpus.table is not None and not _is_plain_text(corpus):
+                self._columns[name] = _other_columns(corpus.table, corpus.examples[0])
+            empty = [] if settings.reading.where else _empty_lines(corpus)
+            self._skipped[name] = [*corpus.skipped, *empty]
             if self._strict:
                 refuse_skipped(corpus.source, self._skipped[name])
         self._set_aside_other_languages(stated=bool(settings.language))
@@ -82,6 +94,17 @@ class Sources:
             self._skipped[corpus].append(skipped)
         self.sentences = [each for n, each in enumerate(self.sentences) if n not in reasons]
 
+    def beside(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With the row and the own columns of each ``sentence``, in place of that number."""
+        own = [self.sentences[number] for number in table["sentence"]]
+        table = table.drop(columns="sentence").assign(row=[each.row for each in own])
+        columns = [
+            table_rows(self._columns[str(name)], part["row"].tolist()).set_axis(part.index)
+            for name, part in table.groupby("corpus", sort=False)
+            if name in self._columns
+        ]
+        return beside(table, pd.concat(columns).reindex(table.index)) if columns else table
+
     @property
     def skipped(self) -> pd.DataFrame:
         tables = [skipped_table(rows).assign(corpus=name) for name, rows in self._skipped.items()]
@@ -110,9 +133,18 @@ def _names(corpora: Sequence[str | pd.DataFrame]) -> list[str]:
     return stems if len(set(stems)) == len(stems) else paths
 
 
+def _other_columns(table: pd.DataFrame, example: Example) -> pd.DataFrame:
+    """All but that of the sentences, which every table has as ``source``."""
+    return table.loc[:, [str(cell) != example.text for cell in table.iloc[example.row]]]
+
+
+def _is_plain_text(corpus: Corpus) -> bool:
+    return corpus.reading.get("format", "").startswith("plain text")
+
+
 def _empty_lines(corpus: Corpus) -> list[Skipped]:
     """The reader passes over them, and whoever expects a result for each line should know."""
-    if not corpus.reading.get("format", "").startswith("plain text"):
+    if not _is_plain_text(corpus):
         return []
     lines = sorted({0, *(e.line for e in corpus.examples), *(s.line for s in corpus.skipped)})
     return [

@@ -58,9 +58,7 @@ def paraphrases(candidates: pd.DataFrame) -> pd.DataFrame:
     table = table.astype(dict.fromkeys(numbers, float) | dict.fromkeys(texts, object))
     table = table.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(texts, str))
     table = table.sort_values(["sentence", "levenshtein"], ascending=[True, False], kind="stable")
-    return (
-        table.drop(columns="sentence").rename(columns={"text": "paraphrase"}).reset_index(drop=True)
-    )
+    return table.rename(columns={"text": "paraphrase"}).reset_index(drop=True)
 
 
 def _excuse(rows: pd.DataFrame) -> str:
