@@ -1,12 +1,11 @@
 """Differences between parts, with intervals that are made of the parts' own."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from polyseme_flows.steps.tables import Tables
+from polyseme_flows.steps.tables import Tables, stack
 from polyseme_flows.study import Measure
 
 _FIGURES = ("part_a", "part_b", "value_a", "value_b", "difference", "low", "high")
@@ -14,7 +13,7 @@ _FIGURES = ("part_a", "part_b", "value_a", "value_b", "difference", "low", "high
 
 def differences(parts: Mapping[str, Tables], measures: Sequence[Measure]) -> pd.DataFrame:
     """``part_b`` minus ``part_a``, for each pair of parts and each row that both of them have."""
-    found = [pair for measure in measures for pair in _pairs(parts, measure) if len(pair)]
+    found = [pairs for measure in measures if len(pairs := _pairs(parts, measure))]
     keys = [key for pair in found for key in pair if key not in ("table", "measure", *_FIGURES)]
     columns = ["table", "measure", *dict.fromkeys(keys), *_FIGURES]
     if not found:
@@ -24,26 +23,27 @@ def differences(parts: Mapping[str, Tables], measures: Sequence[Measure]) -> pd.
     return table.astype(dict.fromkeys(whole, "Int64"))
 
 
-def estimates(tables: Tables, measure: Measure) -> pd.DataFrame | None:
-    """Its keys, ``value``, ``low`` and ``high``. None if these tables lack the measure."""
-    table = tables.get(measure.table)
-    if table is None or measure.column not in table:
-        return None
-    bounds = table.reindex(columns=measure.interval or ("", " ")).to_numpy(float).T
-    value = table[measure.column].astype(float)
-    found = table.filter(measure.keys).assign(value=value, low=bounds[0], high=bounds[1])
-    return found[value.notna()]
+def estimates(parts: Mapping[str, Tables], measure: Measure) -> pd.DataFrame:
+    """``part``, the keys, ``value``, ``low`` and ``high``, of each part that has the measure."""
+    each = {}
+    for part, tables in parts.items():
+        if measure.column in (table := tables.get(measure.table, pd.DataFrame())):
+            low, high = (table.get(name, np.nan) for name in measure.interval or (None, None))
+            own = table.filter(measure.keys).assign(value=table[measure.column], low=low, high=high)
+            each[part,] = own.astype(dict.fromkeys(("value", "low", "high"), float))
+    return stack(each, ["part"]).dropna(subset="value") if each else pd.DataFrame()
 
 
-def _pairs(parts: Mapping[str, Tables], measure: Measure) -> Iterator[pd.DataFrame]:
-    each = {
-        v: own for v, tables in parts.items() if (own := estimates(tables, measure)) is not None
-    }
-    for (first, a), (second, b) in combinations(each.items(), 2):
-        named = [own.assign(table=measure.table, measure=measure.column) for own in (a, b)]
-        keys = ["table", "measure", *(key for key in measure.keys if key in a and key in b)]
-        both = named[0].merge(named[1], on=keys, suffixes=("_a", "_b"), validate="one_to_one")
-        yield both[keys].assign(part_a=first, part_b=second).join(_subtracted(both))
+def _pairs(parts: Mapping[str, Tables], measure: Measure) -> pd.DataFrame:
+    if (each := estimates(parts, measure)).empty:
+        return each
+    keys = [key for key in measure.keys if key in each]
+    if each.duplicated(["part", *keys]).any():
+        raise ValueError(f"the keys of {measure} do not tell its table's rows apart")
+    each = each.assign(table=measure.table, measure=measure.column, at=each["part"].factorize()[0])
+    both = each.merge(each, on=["table", "measure", *keys], suffixes=("_a", "_b"))
+    both = both[both["at_a"] < both["at_b"]].sort_values(["at_a", "at_b"], kind="stable")
+    return both[["table", "measure", *keys, "part_a", "part_b"]].join(_subtracted(both))
 
 
 def _subtracted(both: pd.DataFrame) -> pd.DataFrame:

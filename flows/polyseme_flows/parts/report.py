@@ -13,10 +13,11 @@ from polyseme_flows.parts.differences import estimates
 from polyseme_flows.parts.finding import MOST_SHOWN, leading
 from polyseme_flows.parts.stacking import part_of
 from polyseme_flows.report.page import Page
-from polyseme_flows.steps.tables import stack
 from polyseme_flows.study import Study
 
 _IN_A_PAPER = 40
+# Or a link within a part's report would lead to the page around it.
+_OWN_BASE = '<head><base href="about:srcdoc">'
 
 
 class _WithParts(Page):
@@ -55,7 +56,7 @@ def report(study: Study[Any], result: Result) -> Page:
     if len(studied) > MOST_SHOWN:
         page.text(f"The first {MOST_SHOWN} are drawn here. --where gives the report of any other.")
     framed = [
-        {"name": f"{column} = {value}", "html": own.html()}
+        {"name": f"{column} = {value}", "html": own.html().replace("<head>", _OWN_BASE, 1)}
         for (_, value), own in zip(shown, reports.values(), strict=True)
     ]
     page.widget(Path(__file__).with_name("parts.html"), framed)
@@ -66,10 +67,10 @@ def _figures(page: Page, study: Study[Any], parts: dict[str, Result]) -> None:
     """Of the study's first measure, and of its first that has a curve over the layers."""
     for_first = True
     for measure in study.parts.measures:
-        each = {(value,): estimates(own.tables, measure) for value, own in parts.items()}
-        if not (found := {k: own for k, own in each.items() if own is not None and len(own)}):
+        table = estimates({value: own.tables for value, own in parts.items()}, measure)
+        if table.empty:
             continue
-        table, name = stack(found, ["part"]), measure.column.replace("_", " ")
+        name = measure.column.replace("_", " ")
         curves = figures.has_curves(table)
         if curves or for_first:
             keys = [key for key in measure.keys if key in table]

@@ -83,12 +83,15 @@ def part_of(study: Study[Any], whole: Result, value: str) -> Result:
     reading = whole.settings[study.reading]
     reading = reading | {"by": "", "where": [*reading["where"], equals(reading["by"], value)]}
     mark = prefix(key, value)
+    others = tuple(prefix(key, other) for other in whole.tables[PARTS]["part"] if other != value)
     return replace(
         whole,
         finding=part["finding"],
         tables=tables,
-        skipped=of(whole.skipped, part=value).drop(columns="part"),
-        warnings=[each.removeprefix(mark) for each in whole.warnings if each.startswith(mark)],
+        skipped=whole.skipped[whole.skipped["part"].isin([value, ""])].drop(columns="part"),
+        warnings=[
+            each.removeprefix(mark) for each in whole.warnings if not each.startswith(others)
+        ],
         signature=part["signature"],
         settings=whole.settings | {study.reading: reading},
         render=study.report,
