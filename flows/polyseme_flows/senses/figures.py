@@ -34,10 +34,9 @@ def scores(senses: pd.DataFrame) -> Figure:
     for place, (_, own) in enumerate(measures):
         for row in own.to_dict("records"):
             name, height = row["representation"], place + offsets[row["representation"]]
-            style = _line(name) | {"linestyle": "", "markersize": 5, "label": f"_{name}"}
-            axes.plot(row["value"], height, clip_on=False, **style)
+            axes.plot(row["value"], height, clip_on=False, **_point(name, label=None))
             axes.hlines(height, row["low"], row["high"], color=_COLOURS[name])
-    keys = [Line2D([], [], **_line(name) | {"linestyle": "", "markersize": 5}) for name in names]
+    keys = [Line2D([], [], **_point(name)) for name in names]
     places = np.arange(len(measures))
     for name, (label, color, dashes) in _BASELINES.items():
         if name in senses and (name != "ceiling" or names != ["tagger"]):
@@ -139,6 +138,10 @@ def _line(name: str) -> dict[str, Any]:
         "markersize": 3.5,
         "label": label,
     }
+
+
+def _point(name: str, **changes: Any) -> dict[str, Any]:
+    return {**_line(name), "linestyle": "", "markersize": 5, **changes}
 
 
 def _log_axis(axes: Any, label: str, ticks: list[float]) -> None:

@@ -71,7 +71,7 @@ def _scores(page: Page, result: Result) -> None:
     shown = ["model", "split", "task", "representation", "value", "low", "high", "frequent_sense"]
     page.paper_table(
         "senses",
-        senses[senses["metric"].isin(["accuracy", "f1"])].filter(shown),
+        of(senses, split=split).query("metric in ('accuracy', 'f1')").filter(shown),
         "Accuracy, or F1 for hypernyms, with 95% intervals, beside the most frequent training "
         "sense of the lemma and part of speech.",
     )

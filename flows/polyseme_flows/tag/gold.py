@@ -13,7 +13,7 @@ Gold = dict[int, frozenset[str]]
 
 def read_gold(file: str, corpus: Corpus) -> Gold:
     """Empty if there is none. A row that was skipped keeps its answer, and so lowers recall."""
-    rows = {each.row for each in (*corpus.examples, *corpus.skipped)}
+    rows = {each.row for each in corpus.examples} | {each.row for each in corpus.skipped}
     table, kind = corpus.table, corpus.reading.get("format")
     if not file:
         if kind == "SemCor":

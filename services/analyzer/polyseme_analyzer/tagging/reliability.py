@@ -9,7 +9,7 @@ _BINS = 10
 def reliability(confidence: pd.Series, right: pd.Series) -> pd.DataFrame:
     """For each tenth of the scale that has answers: their mean confidence, and the share right."""
     answers = pd.DataFrame({"confidence": confidence, "accuracy": right}, dtype=float)
-    groups = answers.groupby(np.minimum(confidence * _BINS // 1, _BINS - 1).to_numpy())
+    groups = answers.groupby((confidence * _BINS // 1).clip(upper=_BINS - 1).to_numpy())
     return groups.mean().assign(n=groups.size()).reset_index(drop=True)
 
 

@@ -38,12 +38,12 @@ def score_tagger(
             | {"ceiling": 1.0, "converged": False, "training_rows": len(split.train)}
         )
     ambiguous = test[test["senses"] > 1]
-    right = ambiguous["predicted_synset"] == ambiguous["synset"]
+    hits = ambiguous["predicted_synset"] == ambiguous["synset"]
     shown = ["row", "document", "word", "lemma", "senses", "uses", *_TASKS]
     return {
         "senses": pd.DataFrame(rows),
         "tagger": pd.DataFrame(_subsets(test, kind)),
-        "tagger_confidence": reliability(ambiguous["confidence"], right),
+        "tagger_confidence": reliability(ambiguous["confidence"], hits),
         "tagger_predictions": test[
             [*shown, "predicted_synset", "predicted_supersense", "confidence"]
         ],

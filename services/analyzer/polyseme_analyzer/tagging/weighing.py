@@ -51,8 +51,10 @@ def weigh(cases: Cases, descriptions: Vectors, seed: int, on_progress: OnProgres
 
     own = torch.zeros(len(spread), requires_grad=True)
     mapping = torch.zeros(cases.vectors.shape[1], descriptions.shape[1], requires_grad=True)
-    groups = [{"params": [mapping], "lr": _MAP_RATE, "weight_decay": _PENALTY / count}]
-    optimiser = torch.optim.Adam([{"params": [own]}, *groups], lr=_RATE, fused=True)
+    optimiser = torch.optim.Adam([own], lr=_RATE, fused=True)
+    optimiser.add_param_group(
+        {"params": [mapping], "lr": _MAP_RATE, "weight_decay": _PENALTY / count}
+    )
     a_pass = math.ceil(count / _BATCH_ROWS)
     passes = max(_PASSES, math.ceil(_FEWEST_STEPS / a_pass))
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, passes * a_pass)
