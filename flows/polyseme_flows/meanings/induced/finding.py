@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from polyseme.activations import DEFAULT_MODEL
+from polyseme.models.names import short_name
 from polyseme_analyzer.induction.requests import LEAST_USES
 from polyseme_flows.report.phrases import listed, short_names
 from polyseme_flows.steps.tables import Row, of
@@ -79,7 +80,7 @@ def doubts(words: pd.DataFrame, embedded: Sequence[Embedded]) -> Iterator[str]:
         )
     for vectors in embedded:
         model, layer = vectors.model, max(vectors.selection.layers)
-        if (model.name, layer) != (DEFAULT_MODEL, model.depth):
+        if (short_name(model.name), layer) != (short_name(DEFAULT_MODEL), model.depth):
             yield (
                 f"the default separation was chosen on the last layer of {DEFAULT_MODEL}. Layer "
                 f"{layer} of {model.name} may split more or less readily: try it on a word "

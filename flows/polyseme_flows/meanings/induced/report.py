@@ -6,6 +6,7 @@ import pandas as pd
 
 from polyseme.results import Result
 from polyseme_analyzer.induction.requests import (
+    LEAST_CONTRAST,
     LEAST_SHARE,
     LEAST_USES,
     MOST_USES,
@@ -53,9 +54,9 @@ def report(result: Result) -> Page:
     page.text(
         "Separation says how much farther the uses of the two closest clusters lie from each "
         f"other than those within the looser one: {separation:g} is needed. For a word with one "
-        "cluster it is that of the best split, which a lower --separation would show. Stability "
-        f"is 1 if {RESAMPLES} runs on {RESAMPLED_SHARE:.0%} of the sentences all give this answer, "
-        "and about 0 for chance. By form is 1 if the word's spelling tells its cluster."
+        "cluster it is that of the best split with a gap, which a lower --separation would show. "
+        f"Stability is 1 if {RESAMPLES} runs on {RESAMPLED_SHARE:.0%} of the sentences all give "
+        "this answer, and about 0 for chance. By form is 1 if a use's spelling tells its cluster."
     )
     columns = [*model_column, "word", "n", "clusters", "separation", "stability"]
     page.table(words[[*columns, "by_form", "note"]], "From tables/word_clusters.csv")
@@ -115,10 +116,11 @@ def _methods(separation: float, group: str, sampled: bool) -> str:
         "We clustered each word's uses in the deepest of these layers, by the cosine distance of "
         "the vectors' signed square roots. Ward's method [@ward1963] gave up to ten clusters. We "
         "merged the closest two, and moved each use to the cluster that was nearest on average, "
-        "until one remained or the mean distance between any two exceeded that within the looser "
-        f"one by {100 * separation:g}%, plus an allowance for small clusters. Pairs of uses from "
-        f"one {tie}, and near copies, were left out of the means. A cluster needed {LEAST_USES} "
-        f"independent uses and {LEAST_SHARE:.0%} of the word's.{sample * bool(sampled)} Stability "
-        f"was the mean adjusted Rand index [@hubert1985] with {RESAMPLES} runs on "
-        f"{RESAMPLED_SHARE:.0%} of the independent uses."
+        "until one cluster remained or all were apart. Two were apart if Cohen's d along the line "
+        f"through their centres was at least {LEAST_CONTRAST}, and their mean distance exceeded "
+        f"that within the looser one by {100 * separation:g}%, adjusted for the clusters' sizes "
+        f"and number. Pairs of uses from one {tie}, and near copies, were left out of the means. "
+        f"A cluster needed {LEAST_USES} independent uses and {LEAST_SHARE:.0%} of the word's."
+        f"{sample * bool(sampled)} Stability was the mean adjusted Rand index [@hubert1985] with "
+        f"{RESAMPLES} runs on {RESAMPLED_SHARE:.0%} of the independent uses."
     )

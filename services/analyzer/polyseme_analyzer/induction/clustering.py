@@ -13,14 +13,18 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from polyseme_analyzer.induction.distances import Distances
-from polyseme_analyzer.induction.requests import LEAST_SHARE, LEAST_USES
+from polyseme_analyzer.induction.requests import LEAST_CONTRAST, LEAST_SHARE, LEAST_USES
 from polyseme_analyzer.probing.groups import Integers
+from polyseme_analyzer.resampling import Floats
 
 # These, and the default separation, were chosen on the training files of CoarseWSD-20.
 _MOST_PIECES, _USES_IN_PIECE = 10, 4
 _MOVES = 2
 # A few uses stand apart by chance. This, over the smallest cluster's size, is taken off a gap.
 _CHANCE = 0.3
+# The least of many gaps is smaller than a single one, so it is scaled by this power of half the
+# clusters' number. Else two close senses of five merge into a loose cluster that takes in the rest.
+_CROWDING = 0.25
 
 
 class Clustering(NamedTuple):
@@ -41,15 +45,28 @@ def cluster(distances: Distances, least_separation: float) -> Clustering:
             merged = int(sizes.argmin())
             others = np.delete(np.arange(len(sizes)), merged)
             into = int(others[between[merged, others].argmin()])
+        elif (contrasts := _contrasts(distances, clusters)).min() < LEAST_CONTRAST:
+            into, merged = divmod(int(contrasts.argmin()), len(sizes))
         else:
             gaps = between / np.maximum.outer(spreads, spreads) - 1
-            separation = float(gaps.min() - _CHANCE / sizes.min())
+            separation = (gaps.min() - _CHANCE / sizes.min()) * (len(sizes) / 2) ** _CROWDING
             if separation >= least_separation:
-                return Clustering(clusters, separation)
-            refused.append(separation)
+                return Clustering(clusters, float(separation))
+            refused.append(float(separation))
             into, merged = divmod(int(gaps.argmin()), len(sizes))
         clusters = _settled(distances, np.where(clusters == merged, into, clusters))
     return Clustering(clusters, max(refused, default=np.nan))
+
+
+def _contrasts(distances: Distances, clusters: Integers) -> Floats:
+    """Cohen's d of each two clusters, along the line through their centres."""
+    to_each, count = distances.to_clusters(clusters), clusters.max() + 1
+    leanings = [to_each[clusters == n] - to_each[clusters == n, n, None] for n in range(count)]
+    centres = np.array([own.mean(axis=0) for own in leanings])
+    variances = np.array([own.var(axis=0, ddof=1) for own in leanings])
+    contrasts = (centres + centres.T) / np.sqrt((variances + variances.T) / 2).clip(min=1e-12)
+    np.fill_diagonal(contrasts, np.inf)
+    return np.asarray(contrasts)
 
 
 def _pieces(distances: Distances) -> Integers:

@@ -10,6 +10,8 @@ from polyseme.settings import Setting
 
 #: A cluster holds uses from this many independent sentences, and this share of a word's.
 LEAST_USES, LEAST_SHARE = 3, 0.03
+#: Cohen's d of two clusters. A long cloud has distant halves and no gap: a normal one gives 2.7.
+LEAST_CONTRAST = 4.3
 #: For stability, a word is clustered again this often, on this share of its sentences.
 RESAMPLES, RESAMPLED_SHARE = 20, 0.8
 #: Clusters are found on a sample of at most this many uses of a word. The rest join the nearest.
