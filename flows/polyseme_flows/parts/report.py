@@ -39,13 +39,16 @@ def report(study: Study[Any], result: Result) -> Page:
     listed, column = result.tables[PARTS], result.settings[study.reading]["by"]
     studied = listed.loc[listed["reason"] == "", "part"]
     parts = {value: part_of(study, result, value) for value in studied}
-    shown = [] if current_sheet() else list(studied.head(MOST_SHOWN).to_dict().items())
-    reports = {int(at) + 1: study.report(parts[value]) for at, value in shown}
+    shown = [] if current_sheet() else list(zip(studied.index, studied, strict=True))[:MOST_SHOWN]
+    reports = {at + 1: study.report(parts[value]) for at, value in shown}
     page = _WithParts(result, f"{study.name.capitalize()} by {column}", reports)
 
+    page.methods(
+        f"We ran the study separately for each value of {column}. The counts and choices that "
+        f"follow are those of the first, {studied.iloc[0]}."
+    )
     if current_sheet():
         page.methods_of(parts[studied.iloc[0]])
-    page.methods(f"We did so separately for each value of {column}.")
     _figures(page, study, parts)
     if len(differences := result.tables[DIFFERENCES]):
         _differences(page, differences, column)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from polyseme.corpus import name_aside
@@ -105,4 +106,4 @@ def _typed(cells: pd.Series, kind: str) -> pd.Series:
     if kind == "bool":
         return cells.astype(str) == "True"
     numbers = cells if cells.dtype.kind in "if" else pd.to_numeric(cells, errors="coerce")
-    return numbers if numbers.isna().any() else numbers.astype(kind)
+    return numbers if numbers.isna().any() else numbers.astype(np.dtype(kind))

@@ -88,7 +88,7 @@ def placed(
     """These rows of the table, each of which begins with its ``row`` and ``line``."""
     own = table_rows(table, [each[0] for each in rows])
     free = [(at, name) for at, name in enumerate(("row", "line")) if name not in _names(own)]
-    return own.assign(**{name: [each[at] for each in rows] for at, name in free})
+    return own.assign(**{name: np.array([each[at] for each in rows]) for at, name in free})
 
 
 def filtered_columns(corpus: Corpus) -> pd.DataFrame:
