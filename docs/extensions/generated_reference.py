@@ -54,6 +54,7 @@ def _python() -> Iterator[str]:
         for name, value in public.items():
             if is_kind(value):
                 options = [":no-undoc-members:"] * has_settings(value)
+                options += [":inherited-members:"] * (value is polyseme.Result)
                 yield _rst(f"{directive}:: polyseme.{name}", *options)
 
 

@@ -46,6 +46,10 @@ def accuracies(tables: Tables, names: RunNames) -> Figure:
             axes.text(1.03, place, f"{row['accuracy']:.2f}", va="center", transform=beside)
         axes.set(title=f"{test[:30]} ({row['n']:,})", xlabel="Accuracy")
         axes.grid(axis="x", color="#e8e8e8")
+        # The values belong to the panel on their left.
+        axes.spines["left"].set_visible(False)
+        axes.spines["right"].set_visible(True)
+        axes.tick_params(left=False)
     grid[0].set_yticks(range(len(lines)), [*names.values(), *BASELINES.values()])
     grid[0].set_ylim(len(lines) - 0.5, -0.5)
     return figure

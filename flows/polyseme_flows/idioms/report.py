@@ -101,7 +101,8 @@ def _separability(page: Page, tables: Tables, names: Names, usages: Sequence[str
         "For expressions with at least four rows of each usage. Training accuracy is that of a "
         "perceptron on the first two principal components. With so few rows it is high even for "
         "shuffled labels, so rely on the held-out accuracy: each row is given to the nearer "
-        "centroid of the rows outside its text and group, in all dimensions."
+        "centroid of the rows outside its text and group, in all dimensions. The heatmap above "
+        "opens a plot like these for any cell, with the sentence behind each point."
     )
     for number, (model, name) in enumerate(names.items(), start=1):
         rows = of(tables["separability"], model=model).drop_duplicates("expression")
@@ -112,8 +113,7 @@ def _separability(page: Page, tables: Tables, names: Names, usages: Sequence[str
                 f"pca_{number}",
                 partial(figures.planes, tables, model, usages, chosen),
                 f"{name}: the expressions with the most rows of their rarer usage, and the "
-                "perceptron's boundary. The heatmap above opens this plot for any cell, with the "
-                "sentence behind each point.",
+                "perceptron's boundary.",
             )
     page.table(tables["separability_by_layer"], "Means over expressions", folded=len(names) > 1)
     page.table(tables["separability"], "Each expression (tables/separability.csv)", folded=True)

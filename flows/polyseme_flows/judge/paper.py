@@ -1,13 +1,14 @@
 """The judge study's table and methods for a paper."""
 
-import pandas as pd
-
+from polyseme.results import Result
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.page import Page
 
 _SHOWN = r"^model$|^(share_yes|accuracy|auc)(_low|_high)?$|^majority_accuracy$|_auc$"
 
 
-def add_paper(page: Page, summary: pd.DataFrame) -> None:
+def add_paper(page: Page, result: Result) -> None:
+    summary = result.tables["summary"]
     first = summary.iloc[0]
     page.paper_table(
         "summary",
@@ -22,7 +23,7 @@ def add_paper(page: Page, summary: pd.DataFrame) -> None:
             if method.lower() == "parapluie"
             else "A classifier's score was the log-odds of entailment in the weaker direction."
         )
-    page.methods("A score above 0 counted as a paraphrase.")
+    page.methods(stated_criteria(result))
     if "n_groups" in summary:
         has_auc = bool(summary["auc"].notna().any())
         page.methods(

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from polyseme.results import Result
 from polyseme_flows.judge.paper import add_paper
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.figures import (
     CONTROL,
     colour,
@@ -21,13 +22,16 @@ from polyseme_flows.report.phrases import short_names
 
 def report(result: Result) -> Page:
     judgements = result.tables["judgements"]
+    criteria = result.tables.get("criteria", pd.DataFrame(columns=["judge", "threshold"]))
+    thresholds = dict(zip(criteria["judge"], criteria["threshold"], strict=True))
     page = Page(result, "Do the sentences mean the same?")
     page.figure(
         "scores",
-        partial(_scores, judgements),
+        partial(_scores, judgements, thresholds),
         "A score is log-odds, so the judge says yes to the right of the dashed line. A good judge "
         "keeps the two labels apart.",
     )
+    page.text(stated_criteria(result))
     _summary(page, result.tables["summary"])
     shown = judgements.dropna(axis=1, how="all")
     wrong = shown[judgements["label"] == ~judgements["is_paraphrase"]]
@@ -42,7 +46,7 @@ def report(result: Result) -> Page:
         "nearly everything. One that passes may still miss subtle differences."
     )
     page.table(result.tables["check"], "Its pairs (tables/check.csv)", folded=True)
-    add_paper(page, result.tables["summary"])
+    add_paper(page, result)
     return page
 
 
@@ -57,11 +61,11 @@ def _summary(page: Page, summary: pd.DataFrame) -> None:
     page.table(summary.dropna(axis=1, how="all"), "Each judge, with 95% intervals")
 
 
-def _scores(judgements: pd.DataFrame) -> Figure:
+def _scores(judgements: pd.DataFrame, thresholds: dict[str, float]) -> Figure:
     names = short_names(judgements["model"])
     figure, every = panels(len(names), size=(7, 2.4), least=2.5)
     for axes, (rows, name, _) in zip(every, each_model(judgements, names), strict=True):
-        edges = np.histogram_bin_edges([*rows["score"], -1, 1], 40)
+        edges = np.histogram_bin_edges([*rows["score"], -1, 1], 40).tolist()
         kinds = {
             "Labelled a paraphrase": (rows["label"] == 1, colour(0)),
             "Labelled none": (rows["label"] == 0, colour(1)),
@@ -70,7 +74,7 @@ def _scores(judgements: pd.DataFrame) -> Figure:
         for label, (chosen, color) in kinds.items():
             if chosen.any():
                 axes.hist(rows["score"][chosen], edges, color=color, alpha=0.6, label=label)
-        axes.axvline(0, color=CONTROL, linestyle="--")
+        axes.axvline(thresholds.get(rows["model"].iloc[0], 0), color=CONTROL, linestyle="--")
         axes.set(title=name, xlabel="Score", ylabel="Pairs")
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         axes.legend()

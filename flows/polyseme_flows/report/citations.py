@@ -17,7 +17,8 @@ _CITATION = re.compile(r"\[(@[\w:-]+(?:; ?@[\w:-]+)*)\]")
 def cited(paragraph: str, bibtex: str) -> Methods:
     """``bibtex`` has entries beyond polyseme's. What names no entry is a user's text, and stays."""
     entries = _entries(_REFERENCES.read_text(encoding="utf-8") + "\n" + bibtex)
-    text, latex, used = "", "", {}
+    used: dict[str, str] = {}
+    text = latex = ""
     for number, part in enumerate(_CITATION.split(paragraph)):
         keys = re.findall(r"@([\w:-]+)", part) if number % 2 else []
         if keys and set(keys) <= set(entries):

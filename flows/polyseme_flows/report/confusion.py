@@ -93,7 +93,8 @@ def _figure(counts: pd.DataFrame, name: str) -> Figure:
 
 def _short(name: str) -> str:
     """Classes often differ only in their last characters."""
-    return name if len(name) <= 20 else f"{name[:11]}…{name[-8:]}"
+    most = across(20, least=0.21)
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def _cell(label: str, predicted: str, rows: pd.DataFrame) -> dict[str, Any]:

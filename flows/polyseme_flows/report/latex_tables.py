@@ -50,13 +50,15 @@ def latex_table(table: pd.DataFrame, caption: str, label: str, width: float, wid
         caption += " Brackets hold 95% intervals."
     columns, headings = under_headings(columns)
     blocks = _blocks(columns, 72.27 * width)
+    spare = min((72.27 * width - _width(block)) / len(block) for block in blocks)
+    gap = _GAP + min(5, max(0, int(spare)))
     kind, floats = "table" + "*" * wide, []
     for number, parts in enumerate(_floats(blocks, headings)):
         ending = rf"\caption{{{escaped(caption.strip())}}}\label{{tab:{safe_label(label)}}}"
         lines = [
             rf"\begin{{{kind}}}[tp]",
             rf"\centering\fontsize{{{_SIZE}}}{{11}}\selectfont"
-            rf"\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}",
+            rf"\setlength{{\tabcolsep}}{{{gap / 2:.1f}pt}}",
             "\n\\par\\medskip\n".join(parts),
             rf"\caption{{Table~\ref{{tab:{safe_label(label)}}}, continued.}}" if number else ending,
             rf"\end{{{kind}}}",
@@ -75,7 +77,7 @@ def _width(columns: list[_Set]) -> float:
 
 
 def _blocks(columns: list[Column], room: float) -> list[list[_Set]]:
-    loose = [(False, room, True), (False, room, False)]
+    loose = [(False, room, True), (False, room, False), (False, room * 0.42, False)]
     for way in loose + [(True, room * share, False) for share in (1, _TEXT, _TEXT / 2)]:
         every = [_Set(column, *way) for column in columns]
         if _width(every) <= room:

@@ -51,7 +51,8 @@ def model_in_full(name: str, version: str) -> str:
 def _models(parts: dict[str, str]) -> str:
     models = [model_in_full(*model) for model in versions(parts.get("model", ""))]
     precision = f", in {parts['precision']}" if "precision" in parts else ""
-    return f"We used {listed(models)}{precision}." if models else ""
+    untrained = ", with random weights in place of the trained ones" * ("untrained" in parts)
+    return f"We used {listed(models)}{precision}{untrained}." if models else ""
 
 
 def _vectors(parts: dict[str, str]) -> str:

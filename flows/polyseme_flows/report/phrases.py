@@ -1,7 +1,7 @@
 """How findings and reports word models, intervals and differences."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -21,8 +21,8 @@ def short_names(models: Iterable[str]) -> dict[str, str]:
     In a paper it is shorter still, or what the user calls it.
     """
     every, sheet = list(dict.fromkeys(models)), current_sheet()
-    ways = [_shortest, _uncased, short_name, _with_parent] if sheet else [short_name]
-    for shorten in (*ways, str):
+    ways: list[Callable[[str], str]] = [_shortest, _uncased, short_name, _with_parent, str]
+    for shorten in ways if sheet else [short_name, ways[-1]]:
         names = {model: shorten(model) or model for model in every}
         if len(set(names.values())) == len(names):
             break

@@ -82,6 +82,6 @@ def _crowding(labels: dict[float, Text], along: int, gap: float) -> float:
         here, there = one.get_window_extent(), other.get_window_extent()
         least = 0.5 if one.get_rotation() == 90 else gap
         needed = (here.size[along] + there.size[along]) / 2 + least * one.figure.dpi / 72
-        apart = abs((here.min + here.max - there.min - there.max)[along]) / 2
+        apart = abs((here.get_points() - there.get_points())[:, along].mean())
         worst = max(worst, needed / max(apart, 1e-3))
     return worst

@@ -1,6 +1,7 @@
 """The reword study's tables and methods for a paper."""
 
 from polyseme.results import Result
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.methods import model_in_full, signed, versions
 from polyseme_flows.report.page import Page
 
@@ -31,6 +32,12 @@ def add_paper(page: Page, result: Result) -> None:
         f"source was at least {settings['min_distance']:g}, and {judge} judged it a paraphrase. "
         "It inherited its source's label unchecked."
     )
+    if settings.get("openings"):
+        page.methods(
+            f"Up to {settings['openings']} further searches each had to begin with a later phrase "
+            "of the source."
+        )
+    page.methods(stated_criteria(result))
     if "best_transfer" in tables:
         page.methods(
             "We measured the cosine distance between a target's standardised vectors in the two "
