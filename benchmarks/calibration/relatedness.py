@@ -123,6 +123,7 @@ CELLS = [
     _cell("100 rated pairs of 5 words", [20] * 5, 0.7, quick=True),
     _cell("206 rated pairs, of words with 1 to 60", _UNEVEN, 0.6),
     _cell("120 rated pairs of 12 words, no signal", [10] * 12, 0),
+    _cell("120 labelled pairs of 12 words, no signal", [10] * 12, 0, labels=True),
     _cell("200 labelled pairs of 100 words, no signal", [2] * 100, 0, labels=True),
     _cell("206 labelled pairs, of words with 1 to 60", _UNEVEN, 0.6, labels=True),
     _cell("2,000 labelled test pairs", [1] * 2000, 0.5, labels=True, tested=True),

@@ -1,6 +1,7 @@
 """The relatedness study as a user meets it: files of ratings, messages, services and the report."""
 
 import itertools
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -132,7 +133,7 @@ def test_a_flow_over_the_services_and_a_rerun_give_the_same_tables(
 def test_labels_are_the_same_however_they_are_spelled(tiny_bert):
     table, found = rated(), []
     for same, different, options in (("T", "F", {}), (2, 1, {}), ("ja", "nein", {"same": "Ja"})):
-        table["label"] = np.where(table["score"] > 4, same, different)
+        table["label"] = np.where(table["score"] > 3, same, different)
         test = table[10:].assign(
             sentence2=table["sentence2"][10:].where(table["item"] == 10, table["sentence2"] + " .")
         )
@@ -141,7 +142,10 @@ def test_labels_are_the_same_however_they_are_spelled(tiny_bert):
         )
         pd.testing.assert_frame_equal(*(found[at].tables["relatedness"] for at in (0, -1)))
     result = found[0]
-    assert list(result.tables["pairs"]["rating"]) == list(table["score"][10:] > 4)
+    assert list(result.tables["pairs"]["rating"]) == list(table["score"][10:] > 3)
+    commoner = (table["score"] > 3).mean() > 0.5
+    majority = of(result.tables["baselines"], baseline="most frequent label")["accuracy"]
+    assert list(majority) == [np.mean((table["score"][10:] > 3) == commoner)]
     assert any("1 of 14 test pairs are in" in warning for warning in result.warnings)
     assert "of 14 test pairs of 3 words" in result.finding
     assert "a threshold on the cosine was fitted on the training pairs" in result.methods().text
@@ -220,3 +224,10 @@ def test_bad_input_is_refused_before_any_vector_is_made(
     assert main(["relatedness", "a.csv", "--rating=score", f"--model={tiny_bert}", *options]) == 2
     assert message in capsys.readouterr().err
     assert Store().list_sets() == []
+
+
+@pytest.mark.slow
+def test_the_first_saved_result_still_draws():
+    result = polyseme.load_result(Path(__file__).parents[1] / "formats" / "v1" / "relatedness")
+    assert "A single rater follows the others" in result.finding
+    assert "Between models, at matching depths" in result.render(result).html()

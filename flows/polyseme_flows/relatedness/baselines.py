@@ -20,8 +20,11 @@ def _context(use: Example) -> str:
     return " ".join(use.text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))
 
 
+#: A threshold on a constant gives every pair this. Graded ratings have no such baseline.
+MAJORITY = "Most frequent label"
 #: By the labels that carry them to the analyzer.
 BASELINES: dict[str, Callable[[Example, Example], float]] = {
+    MAJORITY: lambda *_: 0.0,
     "Context overlap": context_overlap,
     "Same form": same_form,
 }

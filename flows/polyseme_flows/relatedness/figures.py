@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from polyseme_flows.relatedness.finding import strongest_baseline
 from polyseme_flows.report.figures import CONTROL, curve, each_model, layer_axis
 from polyseme_flows.report.layout import panels
 from polyseme_flows.report.legends import legend_below, line_key, ring, ring_key
@@ -21,9 +22,7 @@ def layer_curves(tables: Tables, names: Names, measure: str) -> Figure:
         axes.plot(rows["layer"], rows[f"{measure}_standardised"], ".--", color=own, lw=1, ms=2)
         chosen = of(rows, chosen=True)
         ring(axes, chosen["layer"], chosen[measure], own)
-    baselines = tables["baselines"].dropna(subset="spearman")
-    if len(baselines):
-        strongest = max(baselines.to_dict("records"), key=lambda row: row[measure])
+    if strongest := strongest_baseline(tables, measure):
         _level(axes, strongest[measure], strongest["baseline"], ":")
     if measure == "spearman" and "raters" in tables:
         _level(axes, tables["raters"]["spearman"].iloc[0], "a single rater", "-.")
@@ -47,7 +46,7 @@ def cosine_by_rating(pairs: pd.DataFrame, names: Names, labelled: bool) -> Figur
                 sides, ("different", "same"), (CONTROL, own), strict=True
             ):
                 span = rows["cosine"].min(), rows["cosine"].max()
-                axes.hist(values, 25, span, color=shade, alpha=0.55, label=label)
+                axes.hist(values, bins=25, range=span, color=shade, alpha=0.55, label=label)
             axes.set(title=name, xlabel=cosine, ylabel="Pairs")
             axes.legend(loc="upper left")
         else:

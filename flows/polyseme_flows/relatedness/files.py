@@ -19,7 +19,7 @@ from polyseme.readers.sources import read_judged_pairs
 from polyseme.readers.tables import source_path
 from polyseme_analyzer.relatedness.requests import LEAST_PAIRS
 from polyseme_flows.relatedness.baselines import BASELINES
-from polyseme_flows.relatedness.ratings import by_rater, single_ratings
+from polyseme_flows.relatedness.ratings import by_rater, in_file, single_ratings
 from polyseme_flows.relatedness.settings import RelatednessSettings
 from polyseme_flows.settings import Source
 from polyseme_flows.steps.aligning import skip
@@ -64,11 +64,8 @@ def read_files(settings: RelatednessSettings, embedder: Embedder) -> list[Rated]
 
 
 def _read(source: Source, options: ReadOptions) -> Corpus:
-    files = (
-        files_under(path)
-        if isinstance(source, str) and (path := source_path(source)).is_dir()
-        else []
-    )
+    path = source_path(source) if isinstance(source, str) else None
+    files = files_under(path) if path and path.is_dir() else []
     graphs = any(file.match("judg*ments.[ct]sv") for file in files)
     corpus = read_judged_pairs(str(source), options) if graphs else read_corpus(source, options)
     if not corpus.paired:
@@ -88,7 +85,7 @@ def _rated(corpus: Corpus, settings: RelatednessSettings, embedder: Embedder) ->
         file = _merged(file, label_key(settings.rater))
     corpus, firsts = file.corpus, file.corpus.examples[::2]
     unrated = [
-        skip(use, "it has no rating")
+        skip(use, "it has no rating" + in_file(corpus, use))
         for use, own in zip(firsts, file.singles, strict=True)
         if not own
     ]

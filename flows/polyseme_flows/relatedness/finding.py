@@ -15,15 +15,18 @@ def state_finding(tables: Tables, tested: bool) -> str:
     names = short_names(layers["model"])
     lines = [_of_model(tables, model, name, tested) for model, name in names.items()]
     lines += [_contrast(row, names) for row in between_models(tables).to_dict("records")]
-    baselines = tables["baselines"].dropna(subset="spearman")
     beside = []
-    if len(baselines):
-        strongest = max(baselines.to_dict("records"), key=lambda row: row[measure])
+    if strongest := strongest_baseline(tables, measure):
         beside.append(f"With no model, {strongest['baseline']} gets {_figure(strongest, measure)}.")
     for row in tables.get("raters", pd.DataFrame()).to_dict("records"):
         if pd.notna(row["spearman"]):
             beside.append(f"A single rater follows the others at {_figure(row, 'spearman')}.")
     return "\n".join(filter(None, [*lines, " ".join(beside)]))
+
+
+def strongest_baseline(tables: Tables, measure: str) -> Row | None:
+    rows = tables["baselines"].dropna(subset=measure).to_dict("records")
+    return max(rows, key=lambda row: row[measure], default=None)
 
 
 def between_models(tables: Tables) -> pd.DataFrame:

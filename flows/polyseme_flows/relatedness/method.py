@@ -8,7 +8,7 @@ from polyseme.readers.labels import label_key
 from polyseme_analyzer.relatedness import RELATEDNESS
 from polyseme_analyzer.relatedness.requests import RelatednessRequest
 from polyseme_flows.relatedness import tables as tabled
-from polyseme_flows.relatedness.baselines import BASELINES
+from polyseme_flows.relatedness.baselines import BASELINES, MAJORITY
 from polyseme_flows.relatedness.files import RATING, Rated, read_files
 from polyseme_flows.relatedness.finding import cautions, state_finding
 from polyseme_flows.relatedness.settings import RelatednessSettings
@@ -30,8 +30,9 @@ def method(settings: RelatednessSettings, services: Services) -> Outcome:
     asked = [settings.embedding(m, layers=_with_control(settings.layers)) for m in settings.models]
     embedded = [[embed_corpus(services, file.corpus, own) for own in asked] for file in files]
     pairs, *test = (tuple(vectors.selection for vectors in own) for own in embedded)
+    baselines = tuple(name for name in BASELINES if name != MAJORITY or len(files[0].means) == 2)
     request = RelatednessRequest(
-        pairs, RATING, WORD, tuple(BASELINES), test[0] if test else (), settings.seed
+        pairs, RATING, WORD, baselines, test[0] if test else (), settings.seed
     )
     found = services.analyzer.run(RELATEDNESS, request, services.on_progress)
 
@@ -40,7 +41,8 @@ def method(settings: RelatednessSettings, services: Services) -> Outcome:
     tables |= tabled.by_input(tables, files[-1], set(map(label_key, of_one_rater)))
 
     every = [vectors for own in embedded for vectors in own]
-    warnings = [w for source in (*(f.corpus for f in files), *every) for w in source.warnings]
+    warnings = [warning for file in files for warning in file.corpus.warnings]
+    warnings += [warning for vectors in every for warning in vectors.warnings]
     warnings += [*found.warnings, *cautions(tables)]
     names = ("train", "test") if test else ("corpus",)
     skipped = skipped_by_file(zip(names, (file.corpus.skipped for file in files), strict=True))

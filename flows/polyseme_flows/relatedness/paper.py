@@ -26,9 +26,8 @@ def for_paper(page: Page, tables: Tables, tested: bool) -> None:
     fitting = "on the training pairs" if tested else f"in cross-validation of up to {FOLDS} folds"
     if measure == "accuracy":
         page.methods(
-            f"For accuracy, a threshold on the cosine was fitted {fitting}. Intervals are Korn and "
-            "Graubard's for accuracy [@korn1998] and DeLong's for the AUC [@delong1988], with "
-            "words as clusters."
+            f"For accuracy, a threshold on the cosine was fitted {fitting}. The intervals of "
+            "accuracy [@korn1998] and of the AUC [@delong1988] treat words as clusters."
         )
     if "combined" in tables:
         page.methods(
@@ -65,7 +64,7 @@ def _summary(tables: Tables, measure: str) -> pd.DataFrame:
         add(name, f"layer {layer}, standardised", best, f"{measure}_standardised")
         if "combined" in tables:
             add(name, "combined", of(tables["combined"], model=model))
-    for baseline in tables["baselines"].dropna(subset="spearman")["baseline"]:
+    for baseline in tables["baselines"].dropna(subset=measure)["baseline"]:
         add("", baseline, of(tables["baselines"], baseline=baseline))
     if measure == "spearman" and "raters" in tables:
         add("", "a single rater", tables["raters"])

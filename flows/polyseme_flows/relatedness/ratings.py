@@ -36,12 +36,18 @@ def by_rater(ratings: Iterable[tuple[str, float]]) -> list[float]:
     return [fmean(values) for values in given.values()]
 
 
+def in_file(corpus: Corpus, use: Example) -> str:
+    """In a folder, whose line its line is."""
+    return f" ({use.labels['file']})" if "files" in corpus.reading else ""
+
+
 def _column(corpus: Corpus, column: str, same: str) -> list[float]:
     firsts = corpus.examples[::2]
     cells = [use.labels[column] for use in firsts]
 
     def where(number: int) -> str:
-        return _where(corpus, firsts[number])
+        use = firsts[number]
+        return f"{corpus.source}, {place(use.row, use.line)}{in_file(corpus, use)}"
 
     for number, second in enumerate(corpus.examples[1::2]):
         if second.labels[column] != cells[number]:
@@ -74,7 +80,3 @@ def _two_labels(source: str, column: str, cells: Sequence[str], same: str) -> di
 
 def _key(cell: str) -> str:
     return fold(cell).strip() if (number := as_number(cell)) is None else f"{number:g}"
-
-
-def _where(corpus: Corpus, use: Example) -> str:
-    return f"{corpus.source}, {place(use.row, use.line)}"

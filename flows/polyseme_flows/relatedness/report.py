@@ -38,7 +38,7 @@ def report(result: Result) -> Page:
     page.text(_protocol(tested, measure))
     page.table(_short(tables["relatedness"]), "Each layer (tables/relatedness.csv)", folded=True)
     _references(page, tables)
-    _differences(page, tables, measure)
+    _differences(page, tables)
     _disagreements(page, tables, names, measure == "accuracy")
     for_paper(page, tables, tested)
     return page
@@ -67,8 +67,7 @@ def _references(page: Page, tables: Tables) -> None:
     page.section("Beside the layers")
     page.table(
         _short(tables["baselines"]),
-        "With no model: the share of their words that the two contexts have in common, and whether "
-        "the two targets are spelled alike",
+        "With no model. Overlap is the share of their words that the two contexts have in common",
     )
     if "combined" in tables:
         page.table(
@@ -84,8 +83,8 @@ def _references(page: Page, tables: Tables) -> None:
         )
 
 
-def _differences(page: Page, tables: Tables, measure: str) -> None:
-    found = of(tables["differences"], measure=measure).dropna(subset="difference")
+def _differences(page: Page, tables: Tables) -> None:
+    found = tables["differences"].dropna(subset="difference")
     if not len(found):
         return
     page.section("Which differences hold")

@@ -58,7 +58,7 @@ def relate(files: Sequence[Pairs], seed: int, advance: Callable[[], None]) -> Fi
         "cosines": pd.concat(_cosines(scorer.scored), ignore_index=True),
         "pairs": pd.concat(_pairs(scorer, scores, best), ignore_index=True),
     }
-    others = {
+    others: dict[str, list[dict[str, object]]] = {
         "combined": [
             {"model": key.model, **row(key), **sizes}
             for key in scores

@@ -42,7 +42,12 @@ def differences(scorer: Scorer, scores: Mapping[Key, Score], best: Sequence[int]
         gap, p = scorer.against.difference(first.replicates, second.replicates, inflation)
         rows.append((comparison, "spearman", *names, *gap, p))
         if scorer.labelled:
-            given = scorer.right(first), scorer.right(second), groups, scorer.inflation
+            given = (
+                scorer.right(first),
+                scorer.right(second),
+                groups,
+                max(inflation, scorer.inflation),
+            )
             found = *intervals.difference(*given), intervals.difference_p(*given)
             rows.append((comparison, "accuracy", *names, *found))
     numbers = ("model", "layer", "minus_model", "minus_layer")

@@ -83,8 +83,8 @@ class _File:
         used = np.flatnonzero(present[::2] & present[1::2] & ~np.isnan(ratings))
         if len(used) < LEAST_PAIRS or not np.ptp(ratings[used]):
             raise InputError(f"{LEAST_PAIRS} pairs are needed, with vectors and unlike ratings")
-        self._uses = (2 * used[:, None] + [0, 1]).ravel()
-        uses = [examples[number] for number in self._uses]
+        self._uses = (2 * used[:, None] + np.arange(2)).ravel()
+        uses = [examples[number] for number in self._uses.tolist()]
         baselines = {name: _numbers(uses[::2], name) for name in request.baselines}
         if gaps := [name for name, values in baselines.items() if np.isnan(values).any()]:
             raise InputError(f"every rated pair needs a number in the label {gaps[0]!r}")

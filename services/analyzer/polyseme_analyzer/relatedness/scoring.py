@@ -22,6 +22,9 @@ FOLDS = 10
 #: The combination is fitted only on so many pairs, and as many words as there are folds.
 LEAST_TO_COMBINE = 50
 _PENALTIES = np.logspace(0, 4, 9)
+# Weights that are fitted to noise tie the folds' errors closer than a threshold does. This further
+# factor for the variance was set by simulation.
+_REFITTED = 1.4
 
 
 class Score(NamedTuple):
@@ -35,7 +38,7 @@ class Score(NamedTuple):
     #: For labels alone: the verdict on each scored pair, and the threshold from all fitted pairs.
     same: Flags | None = None
     threshold: float = np.nan
-    #: Of the correlation's variance.
+    #: Of the variance of every figure, where the values themselves are cross-validated.
     inflation: float = 1.0
 
 
@@ -74,6 +77,8 @@ class Scorer:
         def fit(train: Integers | slice) -> tuple[Floats, float]:
             """Without the intercept, which would move each fold against its own ratings."""
             weights = RidgeCV(_PENALTIES).fit(known[train], ranks[train]).coef_
+            # Each fold finds its own penalty, and its scores must be on the others' scale.
+            weights /= np.std(known[train] @ weights) or 1
             return weights, _cut(known[train] @ weights, truth[train])
 
         values, same = np.empty(rows), np.empty(rows, bool)
@@ -83,7 +88,7 @@ class Scorer:
             same[held] = values[held] > threshold
         weights, threshold = fit(slice(None))
         found = self._score(known @ weights, values, same if self.labelled else None, threshold)
-        return found._replace(inflation=self.inflation)
+        return found._replace(inflation=1.0 if self.tested else _REFITTED * self.inflation)
 
     def right(self, score: Score) -> Flags:
         return np.asarray(score.same == (self.scored.ratings == 1))
@@ -100,9 +105,9 @@ class Scorer:
         area = auc(score.values, ratings, groups, score.inflation)
         return {
             **area.columns(f"auc{suffix}"),
-            **intervals.rate(self.right(score), groups, self.inflation).columns(
-                f"accuracy{suffix}"
-            ),
+            **intervals.rate(
+                self.right(score), groups, max(self.inflation, score.inflation)
+            ).columns(f"accuracy{suffix}"),
             f"accuracy_fitted{suffix}": score.fitted,
             f"threshold{suffix}": score.threshold,
         }
