@@ -11,6 +11,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
 import polyseme
+from polyseme.results.paper import Sheet, on_sheet
 from polyseme_flows.report.figures import style
 from polyseme_flows.report.labels import faults
 from polyseme_flows.study import STUDIES
@@ -21,13 +22,13 @@ SAVED = sorted((Path(__file__).parents[1] / "formats").rglob("run.json"))
 INCHES = {"column": 3.03, "page": 6.3}
 PREAMBLE = r"""\documentclass[11pt,a4paper,twocolumn]{article}
 \usepackage[textwidth=6.3in,textheight=9.7in,columnsep=0.24in]{geometry}
-\usepackage[T1]{fontenc}\usepackage{times,booktabs,graphicx,natbib}\sloppy\begin{document}
+\usepackage[T1]{fontenc}\usepackage{times,booktabs,graphicx,natbib}\sloppy\extrafloats{50}\begin{document}
 """
 
 
 @cache
 def samples(study):
-    """Each with the names of the figures that it was saved with. That with the most comes first."""
+    """Each with the names of the figures that it was saved with. The plain ones come first."""
     runs = {path: json.loads(path.read_bytes()) for path in SAVED}
     found = [
         (polyseme.load_result(path), [Path(name).stem for name in run["figures"]])
@@ -35,7 +36,7 @@ def samples(study):
         if run["study"] == study and "|model:" in run["signature"]
     ]
     assert found, f"tests/formats has no saved result of {study}"
-    return sorted(found, key=lambda own: -len(own[1]))
+    return sorted(found, key=lambda own: ("parts" in own[0].tables, -len(own[1])))
 
 
 @cache
@@ -47,6 +48,11 @@ def figures(study, width):
             drawn += result.figures(width).items()
             seen |= parts
     return drawn
+
+
+def paper_of(result):
+    with on_sheet(Sheet()):
+        return result.render(result).paper()
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -74,8 +80,8 @@ def test_the_methods_name_the_model_and_say_what_the_study_did(study):
         assert not re.search(r"\b(nan|None)\b", text)
         cited = {key for keys in re.findall(r"\\citep\{(.*?)\}", latex) for key in keys.split(",")}
         assert cited == set(re.findall(r"^@\w+\{(.*),", bibtex, re.MULTILINE))
-        assert result._paper("column", None).sentences
-        assert result._paper("column", None).tables
+        assert paper_of(result).sentences
+        assert paper_of(result).tables
 
 
 def test_a_figure_a_table_and_the_methods_of_each_compile_in_two_columns(tmp_path, run, compiled):
@@ -84,7 +90,8 @@ def test_a_figure_a_table_and_the_methods_of_each_compile_in_two_columns(tmp_pat
         result, _ = samples(study)[0]
         methods = result.methods()
         entries |= set(methods.bibtex.strip().split("\n\n"))
-        body += [methods.latex, result.latex(), result.latex(width="page").replace("tab:", "wide:")]
+        body += [methods.latex, result.latex(width="page")]
+        body += [own.latex(name) for own, _ in samples(study) for name in paper_of(own).tables]
         for _, figure in figures(study, "column")[:1]:
             figure.savefig(tmp_path / f"{study}.pdf")
             assert_poppler_reads_each_word_apart(run, tmp_path, f"{study}.pdf")

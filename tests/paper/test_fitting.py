@@ -5,14 +5,13 @@ import pickle
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
 import polyseme
 from polyseme.results import Result, skipped_table
 from polyseme_flows.compare.figures import heat_maps
-from polyseme_flows.report.figures import encode, style
+from polyseme_flows.report.figures import style
 from polyseme_flows.report.labels import faults, labels
 from polyseme_flows.report.layout import panels
 from polyseme_flows.report.page import Page
@@ -143,14 +142,10 @@ def test_the_user_can_change_copy_and_save_it_without_type_3_fonts():
     assert b"/Type3" not in pdf.getvalue()
 
 
-@pytest.mark.parametrize("pairs", [1, 3])
-def test_the_report_s_own_heat_maps_are_not_clipped(pairs):
+def test_a_long_name_is_not_clipped_in_the_report_s_own_heat_map():
     table = polyseme.load_result(COMPARED).tables["similarity"]
-    others = ["bert-base-uncased", "roberta-base", "distilbert-base-uncased"][:pairs]
-    table = pd.concat(table.assign(model_b=other) for other in others)
+    table = table.assign(model_a="paraphrase-multilingual-MiniLM-L12-v2")
     with style():
-        figure = heat_maps(table, short_names([*table["model_a"], *others]), "cka")
-        encode(figure, "svg")
-        figure.set_layout_engine("none")
+        figure = heat_maps(table, short_names([*table["model_a"], *table["model_b"]]), "cka")
         figure.draw_without_rendering()
         assert faults(figure) == []

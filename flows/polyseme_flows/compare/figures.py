@@ -16,16 +16,21 @@ MEASURES = {"cka": "Debiased linear CKA", "rsa": "RSA (Spearman)"}
 
 def heat_maps(similarity: pd.DataFrame, names: Names, measure: str) -> Figure:
     pairs = list(by_pair(similarity, names))
-    figure, every = panels(len(pairs), size=(3.4, 2.7))
+    figure, every = panels(len(pairs), size=(3.4, 2.9))
     for axes, (a, b, rows) in zip(every, pairs, strict=True):
         cells = rows.pivot(index="layer_a", columns="layer_b", values=measure)
         image = axes.pcolormesh(cells.to_numpy(), cmap="viridis", vmin=0, vmax=1, ec="face", lw=0.3)
         for axis, layers in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
             shown = range(0, len(layers), ceil(len(layers) / 7))
             axis.set_ticks([n + 0.5 for n in shown], [str(layers[n]) for n in shown])
-        axes.set(xlabel=f"Layer of {b}", ylabel=f"Layer of {a}", facecolor="#dddddd")
+        axes.set(xlabel=_layer_of(b), ylabel=_layer_of(a), facecolor="#dddddd")
     figure.colorbar(image, ax=every, label=MEASURES[measure], pad=0.03, aspect=25)
     return figure
+
+
+def _layer_of(name: str) -> str:
+    """A long name would reach beyond its panel."""
+    return f"Layer of\n{name}" if len(name) > 22 else f"Layer of {name}"
 
 
 def matched_curves(matched: pd.DataFrame, names: Names) -> Figure:
