@@ -158,6 +158,13 @@ def test_without_test_pairs_no_word_helps_to_score_itself(related):
     assert found["accuracy"].mean() < found["accuracy_fitted"].mean() - 0.02
 
 
+def test_a_layer_that_knows_nothing_gives_the_most_frequent_label(related):
+    labels = np.random.default_rng(0).permutation(PAIRS) % 2
+    row = related((labels, [np.ones((2 * PAIRS, 4))]))["relatedness"].iloc[0]
+    assert (row["accuracy"], row["auc"]) == (0.5, 0.5)
+    assert np.isnan(row["spearman"])
+
+
 def test_raters_agreement_is_krippendorffs_published_example():
     # "Computing Krippendorff's Alpha-Reliability", the example with four observers.
     units = [

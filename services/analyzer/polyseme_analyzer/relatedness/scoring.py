@@ -62,10 +62,13 @@ class Scorer:
         """``values`` has one similarity's for each file."""
         if not self.labelled:
             return self._score(values[0], values[-1])
-        same, truth = np.empty(len(values[-1]), bool), self.fitted.ratings == 1
-        for train, held in self._splits():
+        truth = self.fitted.ratings == 1
+        threshold = best_threshold(values[0], truth)
+        same = values[-1] > threshold
+        # A constant gives the most frequent label, which folds would push below one half.
+        for train, held in self._splits() if np.ptp(values[0]) else ():
             same[held] = values[-1][held] > best_threshold(values[0][train], truth[train])
-        return self._score(values[0], values[-1], same, best_threshold(values[0], truth))
+        return self._score(values[0], values[-1], same, threshold)
 
     def combine(self, features: Sequence[Floats]) -> Score:
         """Of a ridge regression of the ratings' ranks. Each file's array is (features, pairs)."""
