@@ -113,7 +113,7 @@ def _methods(separation: float, group: str, sampled: bool) -> str:
         "the others the nearest cluster."
     )
     return (
-        "We clustered each word's uses in the deepest of these layers, by the cosine distance of "
+        "We clustered each word's uses by the cosine distance of "
         "the vectors' signed square roots. Ward's method [@ward1963] gave up to ten clusters. We "
         "merged the closest two, and moved each use to the cluster that was nearest on average, "
         "until one cluster remained or all were apart. Two were apart if Cohen's d along the line "
