@@ -74,7 +74,7 @@ def test_what_the_source_has_is_no_fault():
 def test_meaning_and_toxicity_reject_doubt_and_pass():
     texts = [f"The boat departs before {what} opens." for what in ("it", "that", "this", "one")]
     scores = dict(zip(texts, (-0.6, 0.3, 0.6, math.nan), strict=True))
-    assert verdicts(FERRY, *texts, scores=scores) == [
+    assert verdicts(FERRY, *texts, scores=scores, fact_check=False) == [
         ("rejected", "meaning"),
         ("review", "meaning"),
         ("kept", ""),
@@ -102,7 +102,7 @@ def test_meaning_and_toxicity_reject_doubt_and_pass():
     ],
 )
 def test_a_doubt_goes_to_review(reason, source, text):
-    assert verdicts(source, text) == [("review", reason)]
+    assert verdicts(source, text, fact_check=False) == [("review", reason)]
 
 
 def test_a_sentence_without_a_paraphrase_has_a_row_that_says_why():

@@ -19,7 +19,7 @@ def test_accuracy_auc_and_share_of_yes(tmp_path):
     pairs = pd.DataFrame(
         {"sentence1": "x", "sentence2": list(scores), "label": [1, 1, 0, 0, 0, None, 1]}
     )
-    result = STUDY.run_on(JudgeSettings(pairs), Scripted(scores=scores).services)
+    result = STUDY.run_on(JudgeSettings(pairs, fact_check=False), Scripted(scores=scores).services)
     table, row = result.tables["judgements"], result.tables["summary"].iloc[0]
     assert list(table.columns[:4]) == ["sentence1", "sentence2", "score", "is_paraphrase"]
     assert list(table["is_paraphrase"]) == [True, False, True, False, False, True]

@@ -124,10 +124,11 @@ def test_a_real_model_and_the_default_judge():
     corpus, model = pd.DataFrame({"text": [sentence]}), "HuggingFaceTB/SmolLM2-135M-Instruct"
     result = polyseme.paraphrase(corpus, model, examples=1, max_new_tokens=20)
     assert result.warnings == []
-    assert len(result.tables["candidates"]) == 10
+    assert list(result.tables["candidates"]["opening"]) == [""] * 10 + ["Because the owner"]
+    assert result.tables["candidates"]["text"][10].startswith("Because the owner ")
     offered = result.tables["paraphrases"]["paraphrase"]
     assert all(text not in ("", sentence) for text in offered)
 
     cut = polyseme.paraphrase(corpus, model, examples=1, decoding="none", max_new_tokens=4).tables
-    assert list(cut["candidates"]["reason"]) == ["unfinished"]
+    assert list(cut["candidates"]["reason"]) == ["unfinished"] * 2
     assert list(cut["paraphrases"]["paraphrase"]) == [""]

@@ -9,7 +9,8 @@ from scipy.special import expit, logit
 from scipy.stats import binomtest, t
 from sklearn.metrics import roc_auc_score
 
-from polyseme_flows.judge.intervals import auc, linked
+from polyseme_analyzer.auc import auc
+from polyseme_flows.judge.intervals import linked
 from polyseme_flows.paraphrase.choice import choice
 from polyseme_flows.paraphrase.effects import effects
 from polyseme_flows.paraphrase.intervals import bounded_mean

@@ -20,10 +20,13 @@ class Rewording(Scripted):
         self.searched, self.judged = [], []
 
     def reword(self, request, on_progress=None):
+        self.asked.append(request)
         candidates, spans, skipped = [], [], []
         for number, sentence in enumerate(request.sentences):
             self.searched.append((sentence.text, request.copy_penalty))
             written = self._write(sentence.text, request.copy_penalty)
+            if request.openings:
+                written = list(filter(None, [self._opened.get(request.openings[number])]))
             if isinstance(written, str):
                 skipped.append((number, written))
                 continue

@@ -11,15 +11,18 @@ from sklearn.preprocessing import StandardScaler
 import polyseme
 from polyseme.errors import InputError, ModelError
 from polyseme.readers import ReadOptions
+from polyseme.requests.generator import MULTILINGUAL_JUDGE
 from polyseme_flows.reword import STUDY, RewordSettings
 from polyseme_flows.reword.screening import find_rewordings
 from polyseme_flows.services import Endpoints, Services, services_at
+from polyseme_flows.steps.criteria import Criteria
 from tests.reword.scripted import Rewording, marked
 from tests.support.browser import opened
 from tests.support.models import plain_states
 
 SOURCE = "The old [[seal]] was lying on the rocks."
 GOOD = "On the stones lay the aged [[seal]]."
+JUDGE_ALONE = RewordSettings("", "y", copy_penalties=(1, 2), fact_check=False, openings=0)
 NAMES = ["Ada", "=Bo", "<b>Cy</b>", "Di 🦭", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lu"]
 CORPUS = pd.DataFrame(
     {
@@ -32,13 +35,11 @@ CORPUS = pd.DataFrame(
 )
 
 
-def screened(write, **judging):
-    generator, settings = (
-        Rewording(write, **judging),
-        RewordSettings("", "y", copy_penalties=(1, 2)),
-    )
+def screened(write, settings=JUDGE_ALONE, **judging):
+    generator = Rewording(write, **judging)
+    criteria = Criteria.of(settings.judge_model, "en", settings, "float32")
     services = Services(None, None, generator=generator)
-    return find_rewordings({0: marked(SOURCE)}, "en", settings, services)[0], generator
+    return find_rewordings({0: marked(SOURCE)}, criteria, settings, services)[0], generator
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,37 @@ def test_nothing_more_is_searched_or_judged_than_is_needed():
 
     found, generator = screened(lambda _, penalty: [SOURCE if penalty == 1 else GOOD])
     assert (found.kept.sentence, found.kept.copy_penalty) == (marked(GOOD), 2)
+
+
+def test_a_changed_fact_costs_no_judging_and_another_opening_is_tried():
+    wrong, fronted = "On two stones lay the aged [[seal]].", "On the rocks lay the old [[seal]]."
+    found, generator = screened(
+        lambda *_: [wrong], RewordSettings("", "y"), opened={"On the rocks": fronted}
+    )
+    assert [(each.reason, each.detail, each.opening) for each in found.candidates] == [
+        ("number", "two is new", ""),
+        ("", "", "On the rocks"),
+    ]
+    assert [pair.second for pair in generator.judged] == [marked(fronted).text]
+
+
+def test_the_threshold_and_a_second_judge_must_both_be_passed():
+    texts = [GOOD.replace("aged", word) for word in ("aged", "elderly", "ancient")]
+    weak, doubted, _ = (marked(text).text for text in texts)
+    settings = RewordSettings("", "y", judge_threshold=4, second_judge="second")
+    found, _ = screened(lambda *_: texts, settings, scores={weak: 3.9}, second={doubted: -1})
+    assert [each.reason for each in found.candidates] == ["meaning", "second judge", ""]
+    assert found.furthest is found.candidates[2]
+
+
+def test_french_has_its_own_prompt_judge_and_check(tiny_bert, tmp_path):
+    sentences = [f"{name} a mangé cet [[avocat]] dans la cuisine hier." for name in NAMES]
+    corpus = pd.DataFrame({"sentence": sentences, "sense": ["a", "b"] * 6})
+    generator = Rewording(lambda *_: [])
+    result = run(tiny_bert, tmp_path, corpus, generator)
+    assert {request.language for request in generator.asked if request.sentences} == {"fr"}
+    assert (generator.judges, result.warnings) == ({MULTILINGUAL_JUDGE}, [])
+    assert result.tables["judge_check"]["sentence1"][0].startswith("Le facteur")
 
 
 def write(sentence, penalty):

@@ -32,6 +32,7 @@ spec:
             - --max-store-gb=90
             - --allow-model=HuggingFaceTB/SmolLM2-360M-Instruct
             - --allow-model=MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+            - --allow-model=MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
           ports:
             - { name: grpc, containerPort: 50053 }
           resources:

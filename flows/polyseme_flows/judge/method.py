@@ -1,10 +1,12 @@
 """The method of the judge study."""
 
 import math
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from polyseme.corpus import Skipped, digest
+from polyseme.readers.languages import check_language
 from polyseme.readers.pairs import Pairs, pair_columns, read_pairs
 from polyseme.readers.parts import table_rows
 from polyseme.readers.rows import refuse_skipped
@@ -17,7 +19,16 @@ from polyseme.results import skipped_table
 from polyseme_flows.judge.settings import JudgeSettings
 from polyseme_flows.judge.summary import measures, state_finding
 from polyseme_flows.services import Services
-from polyseme_flows.steps.judges import check_judge, distrust
+from polyseme_flows.steps.criteria import (
+    Criteria,
+    criteria_table,
+    details,
+    judge_for,
+    signed_together,
+)
+from polyseme_flows.steps.filters import Fault
+from polyseme_flows.steps.judges import distrust
+from polyseme_flows.steps.languages import identify
 from polyseme_flows.steps.models import describe_generators
 from polyseme_flows.steps.predictions import beside
 from polyseme_flows.steps.signatures import model_version, signature
@@ -32,24 +43,29 @@ def rows(settings: JudgeSettings) -> pd.DataFrame:
     return pair_columns(_read(settings))
 
 
-def prepare(settings: JudgeSettings, services: Services) -> tuple[Pairs, list[GeneratorModel]]:
-    read = _read(settings)
-    judges = describe_generators(services, settings.models)
-    for judge in judges:
-        # No pairs cost nothing, and find out a model that cannot judge.
-        services.generator.judge(JudgeRequest(judge.name, (), settings.precision))
-    return read, judges
+def prepare(
+    settings: JudgeSettings, services: Services
+) -> tuple[Pairs, list[tuple[GeneratorModel, Criteria]], list[str]]:
+    read, names = _read(settings), settings.models
+    language = check_language(settings.language or identify([pair.first for pair in read.pairs]))
+    if len(names) == 1:
+        names = (judge_for(names[0], language, settings),)
+    judges = [
+        (judge, Criteria.of(judge.name, language, settings, settings.precision))
+        for judge in describe_generators(services, names)
+    ]
+    return read, judges, [warning for _, own in judges for warning in own.prepare(services)]
 
 
 def method(settings: JudgeSettings, services: Services) -> Outcome:
-    read, judges = prepare(settings, services)
+    read, judges, warnings = prepare(settings, services)
     pairs = tuple(Pair(pair.first, pair.second) for pair in read.pairs)
-    skipped, warnings = [*read.skipped], [*read.warnings]
+    skipped, warnings = [*read.skipped], [*read.warnings, *warnings]
     judgements, checks, summary = [], [], []
-    for judge in judges:
-        check = check_judge(services, judge.name, settings.precision)
-        if doubt := distrust(check):
-            warnings.append(f"{doubt}. Do not rely on its answers")
+    for judge, criteria in judges:
+        own_checks = criteria.checks(services)
+        doubts = list(filter(None, map(distrust, own_checks)))
+        warnings += [f"{doubt}. Do not rely on its answers" for doubt in doubts]
         request = JudgeRequest(judge.name, pairs, settings.precision)
         found = services.generator.judge(request, services.on_progress)
         scores = found.tables["scores"]
@@ -60,11 +76,12 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
         ]
         if settings.reading.strict or len(unjudged) == len(pairs):
             refuse_skipped(read.source, unjudged)
-        table = _judgements(read, scores["score"]).assign(model=judge.name)
+        faults = _faults(pairs, scores["score"], criteria, services)
+        table = _judgements(read, scores["score"], faults).assign(model=judge.name)
         judgements.append(table)
-        checks.append(check)
+        checks += own_checks
         kind = "entailment" if judge.kind == "classifier" else "ParaPLUIE"
-        named = {"model": judge.name, "method": kind, "passed_check": not doubt}
+        named = {"model": judge.name, "method": kind, "passed_check": not doubts}
         summary.append(named | measures(table))
         skipped += unjudged
         warnings += found.warnings
@@ -73,11 +90,13 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
     tables = {
         "judgements": beside(judged, table_rows(read.table, judged["row"].tolist())),
         "summary": pd.DataFrame(summary),
-        "check": pd.concat(checks, ignore_index=True),
+        "check": pd.concat(checks).drop_duplicates().reset_index(drop=True),
+        "criteria": criteria_table(own for _, own in judges),
     }
     signed = signature(
         "judge",
-        model="+".join(map(model_version, judges)),
+        model="+".join(model_version(judge) for judge, _ in judges),
+        **signed_together([own for _, own in judges], services),
         precision=settings.precision,
         data=digest(pair[2:] for pair in read.pairs)[:10],
     )
@@ -85,16 +104,32 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
     return Outcome(finding, tables, skipped_table(skipped), warnings, signed)
 
 
-def _judgements(read: Pairs, scores: "pd.Series[float]") -> pd.DataFrame:
+def _faults(
+    pairs: Sequence[Pair], scores: Iterable[float], criteria: Criteria, services: Services
+) -> list[list[Fault]]:
+    faults = [
+        criteria.in_facts(*pair) + [Fault("meaning")] * (not score > criteria.threshold)
+        for pair, score in zip(pairs, scores, strict=True)
+    ]
+    left = [at for at, found in enumerate(faults) if not found]
+    second = criteria.by_second_judge(services, [pairs[at] for at in left])
+    for at, fault in zip(left, second, strict=True):
+        faults[at] += filter(None, [fault])
+    return faults
+
+
+def _judgements(read: Pairs, scores: "pd.Series[float]", faults: list[list[Fault]]) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "sentence1": [pair.first for pair in read.pairs],
             "sentence2": [pair.second for pair in read.pairs],
             "score": scores,
-            "is_paraphrase": scores > 0,
+            "is_paraphrase": [not found for found in faults],
             "label": [math.nan if pair.label is None else int(pair.label) for pair in read.pairs],
             "line": [pair.line for pair in read.pairs],
             "row": [pair.row for pair in read.pairs],
+            "reason": ["; ".join(fault.reason for fault in found) for found in faults],
+            "detail": list(map(details, faults)),
         }
     )
     return table[scores.notna()]

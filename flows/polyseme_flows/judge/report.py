@@ -22,8 +22,8 @@ from polyseme_flows.report.phrases import short_names
 
 def report(result: Result) -> Page:
     judgements = result.tables["judgements"]
-    criteria = result.tables.get("criteria", pd.DataFrame(columns=["judge", "threshold"]))
-    thresholds = dict(zip(criteria["judge"], criteria["threshold"], strict=True))
+    criteria = result.tables.get("criteria", pd.DataFrame(columns=["model", "threshold"]))
+    thresholds = dict(zip(criteria["model"], criteria["threshold"], strict=True))
     page = Page(result, "Do the sentences mean the same?")
     page.figure(
         "scores",

@@ -7,12 +7,13 @@ from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS, PAIR_COLUMNS, ReadOptions
 from polyseme.requests.generator import DEFAULT_JUDGE
 from polyseme.settings import File, Setting
+from polyseme_flows.judging_settings import FactCheck, JudgeThreshold, SecondJudge, check_threshold
 from polyseme_flows.settings import GeneratorPrecision, Source, about_models
 
 
 @dataclass(frozen=True)
 class JudgeSettings:
-    """Score pairs of sentences and, given labels, measure the judge. Above 0 is a paraphrase."""
+    """Say whether pairs of sentences mean the same and, given labels, measure the judge."""
 
     pairs: Annotated[
         Source, Setting("a table with sentence1, sentence2, and optionally label", flag="PAIRS")
@@ -33,7 +34,14 @@ class JudgeSettings:
         ReadOptions,
         Setting(section="reading the pairs", only=("sheet", "encoding", "strict", "where", "by")),
     ] = DEFAULT_OPTIONS
+    fact_check: FactCheck = True
+    judge_threshold: JudgeThreshold = None
+    second_judge: SecondJudge = None
+    language: Annotated[
+        str | None, Setting("ISO 639, such as fr (default: identified)", "CODE")
+    ] = None
 
     def __post_init__(self) -> None:
+        check_threshold(self.judge_threshold)
         if self.seed < 0:
             raise InputError("the seed must be at least 0")

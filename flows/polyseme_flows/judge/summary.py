@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polyseme_analyzer.auc import auc
 from polyseme_analyzer.intervals import rate
-from polyseme_flows.judge.intervals import auc, linked
+from polyseme_flows.judge.intervals import linked
 from polyseme_flows.report.phrases import interval, short_names
 from polyseme_flows.steps.wording import levenshtein, word_overlap
 
@@ -33,6 +34,7 @@ def measures(judgements: pd.DataFrame) -> dict[str, Any]:
         **auc(overlaps, truth, groups).columns("word_overlap_auc"),
         **auc(-distances, truth, groups).columns("edit_distance_auc"),
         "n_groups": table["group"].nunique(),
+        "judge_alone_accuracy": ((labelled["score"] > 0) == truth).mean(),
     }
 
 
@@ -42,9 +44,11 @@ def state_finding(summary: pd.DataFrame) -> str:
         sentence = f"{names[row['model']]} calls {row['share_yes']:.0%} of {row['n']} pairs "
         sentence += "paraphrases"
         if row["n_labelled"]:
+            alone = row["judge_alone_accuracy"]
+            beside = f"{alone:.2f} for any score above 0, and " * (alone != row["accuracy"])
             sentence += (
                 f", with an accuracy of {row['accuracy']:.2f} "
-                f"({row['majority_accuracy']:.2f} for the commoner label alone)"
+                f"({beside}{row['majority_accuracy']:.2f} for the commoner label alone)"
             )
         if not math.isnan(row["auc"]):
             baseline = max(_BASELINES, key=row.__getitem__)

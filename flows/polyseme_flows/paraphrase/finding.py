@@ -2,16 +2,21 @@
 
 from polyseme_flows.report.phrases import interval, short_names
 from polyseme_flows.steps.tables import Tables
+from polyseme_flows.steps.wording import words
 
 
 def state_finding(tables: Tables) -> str:
     offered = tables["paraphrases"][tables["paraphrases"]["paraphrase"] != ""]
     candidates, configurations = tables["candidates"], tables["configurations"]
     served = candidates.loc[candidates["status"] == "kept", "sentence"].nunique()
+    passed = candidates[candidates["status"] == "kept"]
+    different = len(set(zip(passed["sentence"], passed["text"].map(words), strict=True)))
     finding = (
         f"{served} of {candidates['sentence'].nunique()} sentences have a paraphrase. "
-        f"Of {len(candidates)} candidates, {len(offered)} different ones passed every filter"
+        f"Of {len(candidates)} candidates, {different} different ones passed every filter"
     )
+    if len(offered) < different:
+        finding += f". The {len(offered)} most varied are offered"
     if len(offered):
         finding += f", at a mean Levenshtein distance of {offered['levenshtein'].mean():.2f}"
     if waiting := int((tables["review"]["decision"] == "").sum()):

@@ -1,12 +1,12 @@
 """From the settings to the prompts and decodings that are run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 from polyseme.errors import InputError
 from polyseme.requests.generator import DECODINGS, Decoding, GeneratorModel, Prompt
-from polyseme_flows.paraphrase.prompts import BUILT_IN, PromptFile, read_prompt_file
+from polyseme_flows.paraphrase.prompts import BUILT_IN, FRENCH, PromptFile, read_prompt_file
 from polyseme_flows.paraphrase.settings import STARTS, ParaphraseSettings
 
 T = TypeVar("T")
@@ -36,11 +36,12 @@ class Grid:
         return list(self.prompts) if model.kind == "causal" else [_PREFIXED]
 
 
-def plan_grid(settings: ParaphraseSettings) -> Grid:
+def plan_grid(settings: ParaphraseSettings, languages: Sequence[str] = ("en",)) -> Grid:
     def axis(given: Iterable[T], every: Iterable[T], default: Iterable[T]) -> list[T]:
         return list(dict.fromkeys(given or (every if settings.grid else default)))
 
-    file = read_prompt_file(settings.prompt_file) if settings.prompt_file else BUILT_IN
+    built_in = FRENCH if settings.fact_check and set(languages) == {"fr"} else BUILT_IN
+    file = read_prompt_file(settings.prompt_file) if settings.prompt_file else built_in
     sets = axis(settings.example_sets, file.examples, list(file.examples)[:1])
     for name in sets:
         if name not in file.examples:

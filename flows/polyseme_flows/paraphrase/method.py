@@ -9,7 +9,6 @@ from polyseme.corpus import digest
 from polyseme.readers.languages import stemmer
 from polyseme.requests.generator import (
     GeneratorModel,
-    JudgeRequest,
     ParaphraseRequest,
     ToxicityRequest,
 )
@@ -18,12 +17,20 @@ from polyseme_flows.paraphrase.choice import choice
 from polyseme_flows.paraphrase.effects import effects
 from polyseme_flows.paraphrase.finding import state_finding
 from polyseme_flows.paraphrase.grid import Grid, plan_grid
+from polyseme_flows.paraphrase.rebuilding import with_other_openings
 from polyseme_flows.paraphrase.review import Decisions, pair_key, read_decisions, review_table
 from polyseme_flows.paraphrase.screening import screen
 from polyseme_flows.paraphrase.settings import ParaphraseSettings
 from polyseme_flows.paraphrase.sources import Sources
+from polyseme_flows.paraphrase.variety import offers
 from polyseme_flows.services import Services
-from polyseme_flows.steps.judges import checked_judge
+from polyseme_flows.steps.criteria import (
+    Criteria,
+    checked,
+    criteria_table,
+    judge_for,
+    signed_together,
+)
 from polyseme_flows.steps.models import describe_generators
 from polyseme_flows.steps.signatures import model_version, signature
 from polyseme_flows.study import Outcome
@@ -36,34 +43,43 @@ class Plan(NamedTuple):
     decisions: Decisions
     #: How many of each search's best beams count. None for all.
     best: int | None
+    #: How many further answers are asked for, each with another opening.
+    openings: int
+    #: By language.
+    criteria: dict[str, Criteria]
 
 
 def prepare(settings: ParaphraseSettings, services: Services) -> Plan:
     """Find every fault of the input, and of the models, without loading any weights."""
-    grid, sources = plan_grid(settings), Sources(settings)
+    sources = Sources(settings)
+    grid = plan_grid(settings, sources.languages)
     decisions = {} if settings.review is None else read_decisions(settings.review)
     generator, models = services.generator, describe_generators(services, settings.models)
     for model in models:
         request = replace(_request(settings, model, grid, sources), check_only=True)
         skipped = generator.paraphrase(request).tables["skipped"]
         sources.skip(dict(zip(skipped["sentence"], skipped["reason"], strict=True)))
-    sources.warnings += generator.judge(JudgeRequest(settings.judge_model, ())).warnings
+    criteria = {}
+    for language in sources.languages:
+        judge = judge_for(settings.judge_model, language, settings)
+        criteria[language] = Criteria.of(judge, language, settings, settings.precision)
+        sources.warnings += criteria[language].prepare(services)
     if settings.toxicity_model:
         generator.toxicity(ToxicityRequest(settings.toxicity_model, (), settings.toxicity_label))
     configurations = len(grid.decodings) * sum(len(grid.styles(model)) for model in models)
     best = settings.candidates or (1 if configurations > 1 else None)
-    return Plan(sources, grid, models, decisions, best)
+    openings = settings.openings if configurations == 1 else 0
+    return Plan(sources, grid, models, decisions, best, openings, criteria)
 
 
 def method(settings: ParaphraseSettings, services: Services) -> Outcome:
     plan = prepare(settings, services)
-    check, warnings = checked_judge(
-        services, settings.judge_model, settings.precision, settings.trust_judge
-    )
+    check, warnings = checked(services, plan.criteria.values(), settings.trust_judge)
     generated = pd.concat(
         [_generate(settings, plan, model, services) for model in plan.models], ignore_index=True
     )
-    candidates = tables.grouped(screen(generated, plan.decisions, settings, services))
+    screened = screen(generated, plan.decisions, plan.criteria, settings, services)
+    candidates = tables.grouped(screened).assign(offer=offers(screened, settings.offer))
     best = candidates[candidates["rank"] == 1]
     found = {
         "paraphrases": plan.sources.beside(tables.paraphrases(candidates)),
@@ -75,6 +91,7 @@ def method(settings: ParaphraseSettings, services: Services) -> Outcome:
         "choice": choice(best, settings.seed),
         "failures": tables.failures(candidates),
         "judge_check": check,
+        "criteria": criteria_table(plan.criteria.values()),
     }
     if settings.toxicity_model:
         found["toxicity"] = tables.toxicity(best)
@@ -103,6 +120,7 @@ def _generate(
     """The generator's candidates, with names for its indices."""
     request = replace(_request(settings, model, plan.grid, plan.sources), best=plan.best)
     found = services.generator.paraphrase(request, services.on_progress).tables["candidates"]
+    found = with_other_openings(found, request, plan.sources.sentences, plan.openings, services)
     sentences = pd.DataFrame(plan.sources.sentences).rename_axis("sentence").reset_index()
     parts = (
         sentences.drop(columns="row").iloc[found["sentence"]].assign(model=model.name),
@@ -122,10 +140,10 @@ def _warnings(settings: ParaphraseSettings, plan: Plan, candidates: pd.DataFrame
     if chatting and "causal" not in kinds:
         warnings.append("an encoder-decoder reads --prefix and the sentence, and no other prompt")
     for corpus, language in dict.fromkeys((s.corpus, s.language) for s in plan.sources.sentences):
-        if language != "en":
+        if language not in ("en", "fr"):
             warnings.append(
-                f"{corpus} is read as language {language!r}, but the judge's check and the filter "
-                "for explanations are English"
+                f"{corpus} is read as language {language!r}, but the filter for explanations knows "
+                "only English and French"
                 + ("" if stemmer(language) else ", and its words are compared without stemming")
             )
     seen = set(map(pair_key, candidates["source"], candidates["text"]))
@@ -142,6 +160,9 @@ def _sign(settings: ParaphraseSettings, plan: Plan, services: Services) -> str:
     if settings.toxicity_model:
         label = f"/{settings.toxicity_label}" if settings.toxicity_label else ""
         toxicity = f"{version(settings.toxicity_model)}{label}<={settings.max_toxicity}"
+    further = signed_together(list(plan.criteria.values()), services)
+    counts = {"openings": plan.openings, "offer": settings.offer}
+    further |= {name: str(count) for name, count in counts.items() if count}
     return signature(
         "paraphrase",
         model="+".join(map(model_version, plan.models)),
@@ -149,7 +170,8 @@ def _sign(settings: ParaphraseSettings, plan: Plan, services: Services) -> str:
         decoding=",".join(plan.grid.decodings),
         tokens=settings.max_new_tokens,
         candidates=plan.best or "all",
-        judge=version(settings.judge_model),
+        judge="+".join(dict.fromkeys(version(own.judge) for own in plan.criteria.values())),
+        **further,
         toxicity=toxicity,
         review=digest(sorted(plan.decisions.items()))[:10] if plan.decisions else "none",
         precision=settings.precision,

@@ -4,6 +4,7 @@ import pandas as pd
 
 from polyseme.results import Result
 from polyseme_flows.paraphrase.tables import CONFIGURATION
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.page import Page
 
 _DECODINGS = {
@@ -52,7 +53,11 @@ def _methods(page: Page, result: Result, configurations: pd.DataFrame) -> None:
         f"{'one prompt' if prompts == 1 else f'{prompts} prompts'} and up to "
         f"{settings['max_new_tokens']} new tokens, by {searches}{cited}."
     )
-    page.methods(f"Whether a candidate kept the meaning was judged by {settings['judge_model']}.")
+    if result.tables["candidates"].get("opening", pd.Series()).any():
+        page.methods(
+            f"Up to {settings['openings']} further greedy answers each had to begin otherwise."
+        )
+    page.methods(stated_criteria(result))
     if settings["toxicity_model"]:
         page.methods(
             f"A candidate was rejected if {settings['toxicity_model']} gave it a toxicity above "
@@ -62,3 +67,8 @@ def _methods(page: Page, result: Result, configurations: pd.DataFrame) -> None:
         "Copies, explanations, and changes of sentence type or of language were rejected. "
         "Levenshtein distances are over lower-cased characters, divided by the longer length."
     )
+    if settings.get("offer"):
+        page.methods(
+            f"Up to {settings['offer']} paraphrases of a sentence were chosen, each the farthest "
+            "in words and word order from the source and those before it."
+        )

@@ -56,6 +56,34 @@ BUILT_IN = PromptFile(
         )
     },
 )
+FRENCH = PromptFile(
+    "Je vais te donner des phrases. Reformule chacune en français, avec d'autres mots, en gardant "
+    "exactement le même sens. N'ajoute rien et n'enlève rien. Une question reste une question : "
+    "n'y réponds pas.",
+    'Reformule : "{source}"',
+    'Reformulation : "{paraphrase}"',
+    'Entendu. Je répondrai en une ligne : Reformulation : "..."',
+    {
+        "standard": (
+            Pair(
+                "Le conseil a reporté le vote parce que trop peu de membres étaient venus.",
+                "Comme trop peu de membres étaient présents, le conseil a repoussé le vote.",
+            ),
+            Pair(
+                "Combien de temps faut-il pour réparer mes bottes ?",
+                "Combien de temps prend la réparation de mes bottes ?",
+            ),
+            Pair(
+                "En 1911, un incendie a détruit une grande partie du vieux port.",
+                "Une grande partie du vieux port a été détruite par le feu en 1911.",
+            ),
+            Pair(
+                "Puis-je entrer dans la bibliothèque avec mon chien ?",
+                "Est-ce que mon chien peut m'accompagner dans la bibliothèque ?",
+            ),
+        )
+    },
+)
 
 
 def read_prompt_file(name: str) -> PromptFile:

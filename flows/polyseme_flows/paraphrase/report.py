@@ -11,6 +11,7 @@ from polyseme_flows.paraphrase import figures
 from polyseme_flows.paraphrase.effects import TOO_FEW
 from polyseme_flows.paraphrase.paper import offer_to_paper
 from polyseme_flows.paraphrase.tables import CONFIGURATION
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import short_names
 from polyseme_flows.steps.tables import Tables
@@ -34,6 +35,7 @@ def report(result: Result) -> Page:
     offered = tables["paraphrases"].drop(columns=[] if comparing else CONFIGURATION)
     page.table(offered, "The most different first (tables/paraphrases.csv)", folded=comparing)
     page.section("Every candidate")
+    page.text(stated_criteria(result))
     page.widget(Path(__file__).with_name("browser.html"), _browsed(tables["candidates"]))
     if len(tables["review"]):
         page.section("For review")
@@ -131,7 +133,7 @@ def _browsed(candidates: pd.DataFrame) -> dict[str, Any]:
                 row["status"],
                 row["source"],
                 row["text"] if row["formatted"] else row["output"][:_LONGEST_OUTPUT],
-                row["reason"],
+                row["reason"] + (f" ({row['detail']})" if row.get("detail") else ""),
                 *(
                     "–" if pd.isna(row[name]) else f"{row[name]:.2f}"
                     for name in ("judge_score", "levenshtein")

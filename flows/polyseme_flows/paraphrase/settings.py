@@ -8,6 +8,7 @@ from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS, ReadOptions
 from polyseme.requests.generator import BATCH_SIZE, DECODINGS, DEFAULT_GENERATOR, DEFAULT_JUDGE
 from polyseme.settings import File, Setting
+from polyseme_flows.judging_settings import FactCheck, JudgeThreshold, SecondJudge, check_threshold
 from polyseme_flows.settings import (
     BatchSize,
     GeneratorPrecision,
@@ -92,8 +93,22 @@ class ParaphraseSettings:
             only=("text_column", "sheet", "encoding", "strict", "where", "by"),
         ),
     ] = DEFAULT_OPTIONS
+    fact_check: FactCheck = True
+    judge_threshold: JudgeThreshold = None
+    second_judge: SecondJudge = None
+    openings: Annotated[
+        int,
+        Setting("how many further answers must each begin otherwise, unless comparing", formerly=0),
+    ] = 3
+    offer: Annotated[
+        int, _filter("the most paraphrases of a sentence, the most varied; 0 for all", formerly=0)
+    ] = 3
 
     def __post_init__(self) -> None:
+        check_threshold(self.judge_threshold)
+        for name in ("openings", "offer"):
+            if getattr(self, name) < 0:
+                raise InputError(f"{name} must be 0 or more, not {getattr(self, name)}")
         if not self.corpora:
             raise InputError("at least one file of sentences is needed")
         axes = (("decoding", self.decodings, tuple(DECODINGS)), ("start", self.starts, STARTS))

@@ -94,6 +94,10 @@ class Sources:
             self._skipped[corpus].append(skipped)
         self.sentences = [each for n, each in enumerate(self.sentences) if n not in reasons]
 
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys(sentence.language for sentence in self.sentences))
+
     def beside(self, table: pd.DataFrame) -> pd.DataFrame:
         """With the row and the own columns of each ``sentence``, in place of that number."""
         own = [self.sentences[number] for number in table["sentence"]]

@@ -14,7 +14,6 @@ from polyseme_analyzer.near_copies import near_copies
 from polyseme_analyzer.resampling import Estimate
 from polyseme_flows.paraphrase.distances import self_bleu
 from polyseme_flows.paraphrase.intervals import bounded_mean
-from polyseme_flows.steps.wording import words
 
 CONFIGURATION = ["model", "prompt", "decoding"]
 _SOURCE = ["sentence", "corpus", "line", "source"]
@@ -42,14 +41,13 @@ def _listed(reasons: Iterable[str]) -> str:
 
 def paraphrases(candidates: pd.DataFrame) -> pd.DataFrame:
     """Each source's paraphrases, the most different first, or a row that says why it has none."""
-    kept = candidates[candidates["status"] == "kept"]
-    kept = kept[~kept.assign(text=kept["text"].map(words)).duplicated(["sentence", "text"])]
+    kept = candidates[candidates["offer"] > 0].sort_values("offer", kind="stable")
     lacking = candidates[~candidates["sentence"].isin(kept["sentence"])]
     excuses = [
         dict(zip(_SOURCE, source, strict=True)) | {"reason": _excuse(rows)}
         for source, rows in lacking.groupby(_SOURCE, sort=False)
     ]
-    numbers = ["judge_score", "levenshtein", "jaccard"]
+    numbers = ["judge_score", "levenshtein", "jaccard", "reordering"]
     texts = ["text", *CONFIGURATION, "reason"]
     table = pd.DataFrame(
         [*kept.assign(reason="").to_dict("records"), *excuses],
@@ -57,7 +55,7 @@ def paraphrases(candidates: pd.DataFrame) -> pd.DataFrame:
     )
     table = table.astype(dict.fromkeys(numbers, float) | dict.fromkeys(texts, object))
     table = table.fillna(dict.fromkeys(texts, "")).astype(dict.fromkeys(texts, str))
-    table = table.sort_values(["sentence", "levenshtein"], ascending=[True, False], kind="stable")
+    table = table.sort_values("sentence", kind="stable")
     return table.rename(columns={"text": "paraphrase"}).reset_index(drop=True)
 
 

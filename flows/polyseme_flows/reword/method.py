@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
 from polyseme.corpus import Corpus, Example, Skipped, digest
 from polyseme.readers import read_corpus
+from polyseme.readers.languages import check_language, language_of
 from polyseme.readers.rows import refuse_skipped
-from polyseme.requests.generator import JudgeRequest
 from polyseme.results import skipped_table
 from polyseme_analyzer.rewording import ROBUSTNESS
 from polyseme_analyzer.rewording.requests import SOURCE, RobustnessRequest
@@ -21,7 +22,13 @@ from polyseme_flows.reword.settings import RewordSettings
 from polyseme_flows.services import Services
 from polyseme_flows.steps import Embedded, check_models, embed_corpus, sign, stack_models
 from polyseme_flows.steps.aligning import skip, unaligned_by_any
-from polyseme_flows.steps.judges import checked_judge
+from polyseme_flows.steps.criteria import (
+    Criteria,
+    checked,
+    criteria_table,
+    judge_for,
+    signed_together,
+)
 from polyseme_flows.steps.labelled import narrowed
 from polyseme_flows.steps.languages import identify
 from polyseme_flows.steps.predictions import with_own_columns
@@ -32,8 +39,16 @@ from polyseme_flows.study import Outcome
 ByModel = dict[str, Embedded]
 
 
-def prepare(settings: RewordSettings, services: Services) -> tuple[Corpus, dict[int, Skipped]]:
-    """The corpus and its unlabelled examples. Bad input fails here, before any model runs."""
+class Plan(NamedTuple):
+    corpus: Corpus
+    #: The examples without a label.
+    unused: dict[int, Skipped]
+    criteria: Criteria
+    warnings: list[str]
+
+
+def prepare(settings: RewordSettings, services: Services) -> Plan:
+    """Bad input fails here, before any model runs."""
     corpus, options = read_corpus(settings.corpus, settings.reading), settings.probe_options()
     tables.refuse_enlarged(corpus)
     narrowed(corpus, [column for column in (options.label, options.group) if column])
@@ -45,25 +60,24 @@ def prepare(settings: RewordSettings, services: Services) -> tuple[Corpus, dict[
         refuse_skipped(corpus.source, list(unused.values()))
     services.check_shared_store()
     check_models(services, settings.models, settings.layers)
-    for model in (settings.generator_model, settings.judge_model):
-        services.generator.describe(model)
-    # Empty requests cost nothing, and find out a model that cannot do its job.
+    texts = [sentence_of(e).text for n, e in enumerate(corpus.examples) if n not in unused]
+    given = settings.reading.text_language
+    language = language_of(texts, given).code if given else identify(texts)
+    judge = judge_for(settings.judge_model, check_language(language), settings)
+    criteria = Criteria.of(judge, language, settings, settings.generator_precision)
+    # An empty request costs nothing, and finds out a model that cannot do its job.
     services.generator.reword(settings.request((), 0))
-    services.generator.judge(JudgeRequest(settings.judge_model, ()))
-    return corpus, unused
+    return Plan(corpus, unused, criteria, criteria.prepare(services))
 
 
 def method(settings: RewordSettings, services: Services) -> Outcome:
-    corpus, unused = prepare(settings, services)
+    corpus, unused, criteria, warnings = prepare(settings, services)
     examples, options = corpus.examples, settings.probe_options()
-    check, warnings = checked_judge(
-        services, settings.judge_model, settings.generator_precision, settings.trust_judge
-    )
+    check, doubts = checked(services, [criteria], settings.trust_judge)
     originals = _embed(corpus, settings, services, settings.reading.strict)
     left_out = unused.keys() | _unaligned(originals)
     sources = {n: sentence_of(e) for n, e in enumerate(examples) if n not in left_out}
-    language = identify([source.text for source in sources.values()])
-    attempts = find_rewordings(sources, language, settings, services)
+    attempts = find_rewordings(sources, criteria, settings, services)
     reworded = {
         number: with_sentence(examples[number], own.kept.sentence)
         for number, own in attempts.items()
@@ -77,12 +91,16 @@ def method(settings: RewordSettings, services: Services) -> Outcome:
         "enlarged": tables.enlarged(examples, reworded, options.group, settings.generator_model),
         "candidates": tables.candidates(attempts),
         "judge_check": check,
+        "criteria": criteria_table([criteria]),
     }
-    warnings += [*corpus.warnings, *(w for own in originals.values() for w in own.warnings)]
-    if language != "en":
+    warnings += [
+        *doubts,
+        *corpus.warnings,
+        *(w for own in originals.values() for w in own.warnings),
+    ]
+    if criteria.language not in (("en", "fr") if settings.fact_check else ("en",)):
         warnings.append(
-            f"{corpus.source} is read as language {language!r}, but the prompt and the judge's "
-            "check are English"
+            f"{corpus.source} is read as language {criteria.language!r}, but the prompt is English"
         )
     if reworded:
         analysed, notes = _analyse(corpus, originals, reworded, settings, services)
@@ -90,7 +108,7 @@ def method(settings: RewordSettings, services: Services) -> Outcome:
         found["predictions"] = _beside_sources(found["predictions"], corpus)
     skipped = [*corpus.skipped, *unused.values()]
     skipped += [row for own in originals.values() for row in own.skipped]
-    signature = _sign(settings, originals, reworded, services)
+    signature = _sign(settings, criteria, originals, reworded, services)
     finding = state_finding(found, options.label)
     return Outcome(finding, found, skipped_table(skipped), warnings, signature)
 
@@ -149,6 +167,7 @@ def _analyse(
 
 def _sign(
     settings: RewordSettings,
+    criteria: Criteria,
     originals: ByModel,
     reworded: Mapping[int, Example],
     services: Services,
@@ -158,7 +177,9 @@ def _sign(
         "reword",
         list(originals.values()),
         generator=model_version(services.generator.describe(settings.generator_model)),
-        judge=model_version(services.generator.describe(settings.judge_model)),
+        judge=model_version(services.generator.describe(criteria.judge)),
+        **signed_together([criteria], services),
+        **({"openings": settings.openings} if settings.openings else {}),
         generator_precision=settings.generator_precision,
         beams=settings.num_beams,
         copy_penalties=",".join(f"{penalty:g}" for penalty in settings.copy_penalties),

@@ -9,7 +9,9 @@ from polyseme.requests.generator import MarkedSentence, Pair
 from polyseme_flows.reword.settings import RewordSettings
 from polyseme_flows.services import Services
 from polyseme_flows.steps import filters
-from polyseme_flows.steps.judges import judge_scores
+from polyseme_flows.steps.criteria import Criteria
+from polyseme_flows.steps.filters import Fault
+from polyseme_flows.steps.openings import openings
 from polyseme_flows.steps.wording import levenshtein, words
 
 #: Of a candidate that passed the filters, until the judge is asked.
@@ -25,6 +27,9 @@ class Candidate:
     levenshtein: float
     #: Empty for the one that is kept.
     reason: str
+    detail: str
+    #: The words that it had to begin with.
+    opening: str
     judge_score: float = math.nan
 
 
@@ -48,33 +53,51 @@ class Attempts:
     def furthest(self) -> Candidate | None:
         """The one that was kept, or else the judge's favourite, or else the first."""
         judged = [each for each in self.candidates if not math.isnan(each.judge_score)]
-        return max(judged, key=lambda each: each.judge_score, default=None) or next(
-            iter(self.candidates), None
-        )
+        favourite = max(judged, key=lambda each: each.judge_score, default=None)
+        return self.kept or favourite or next(iter(self.candidates), None)
 
 
 def find_rewordings(
     sources: Mapping[int, MarkedSentence],
-    language: str,
+    criteria: Criteria,
     settings: RewordSettings,
     services: Services,
 ) -> dict[int, Attempts]:
     attempts = {number: Attempts(source) for number, source in sources.items()}
-    for penalty in settings.copy_penalties:
-        if wanting := [own for own in attempts.values() if not own.kept and not own.refusal]:
-            _write(wanting, penalty, language, settings, services)
-            _judge(wanting, settings, services)
+    for penalty, nth in _searches(settings):
+        wanting = [
+            (own, opening)
+            for own in attempts.values()
+            if not own.kept and not own.refusal
+            for opening in _opening(own.source, criteria.language, nth)
+        ]
+        if wanting:
+            _write(wanting, penalty, criteria, settings, services)
+            _judge([own for own, _ in wanting], criteria, services)
     return attempts
 
 
+def _searches(settings: RewordSettings) -> list[tuple[float, int]]:
+    """Each one's copy penalty, and which other opening it takes: from 1, or 0 for none."""
+    first, *others = [(penalty, 0) for penalty in settings.copy_penalties]
+    return [first, *((0.0, nth + 1) for nth in range(settings.openings)), *others]
+
+
+def _opening(source: MarkedSentence, language: str, nth: int) -> list[str]:
+    """Empty if the sentence has fewer."""
+    return openings(source.text, language, nth)[nth - 1 :] if nth else [""]
+
+
 def _write(
-    wanting: list[Attempts],
+    asked: list[tuple[Attempts, str]],
     penalty: float,
-    language: str,
+    criteria: Criteria,
     settings: RewordSettings,
     services: Services,
 ) -> None:
-    request = settings.request(tuple(own.source for own in wanting), penalty)
+    wanting, begun = zip(*asked, strict=True)
+    sentences, language = tuple(own.source for own in wanting), criteria.language
+    request = settings.request(sentences, penalty, begun if any(begun) else (), language)
     tables = services.generator.reword(request, services.on_progress).tables
     for row in tables["skipped"].to_dict("records"):
         wanting[row["sentence"]].refusal = row["reason"]
@@ -85,19 +108,23 @@ def _write(
         own, sentence = wanting[row["sentence"]], MarkedSentence(row["text"], tuple(spans[number]))
         if all(earlier.sentence != sentence for earlier in own.candidates):
             distance = levenshtein(own.source.text, sentence.text)
-            reason = _fault(own.source, sentence, language)
+            fault = _fault(own.source, sentence, criteria)
             if distance < settings.min_distance:
-                reason = "too close"
+                fault = Fault("too close")
+            reason, _, detail = fault or Fault(_UNJUDGED)
+            opening = begun[row["sentence"]]
             own.candidates.append(
-                Candidate(sentence, penalty, row["rank"], distance, reason or _UNJUDGED)
+                Candidate(sentence, penalty, row["rank"], distance, reason, detail, opening)
             )
 
 
-def _fault(source: MarkedSentence, candidate: MarkedSentence, language: str) -> str:
+def _fault(source: MarkedSentence, candidate: MarkedSentence, criteria: Criteria) -> Fault | None:
     """Nobody reviews these, so a filter's doubt rejects too."""
-    if fault := next(filters.in_wording(source.text, candidate.text, language), None):
-        return fault.reason
-    return "target tacked on" if _dangles(candidate) and not _dangles(source) else ""
+    if fault := next(filters.in_wording(source.text, candidate.text, criteria.language), None):
+        return fault
+    if _dangles(candidate) and not _dangles(source):
+        return Fault("target tacked on")
+    return next(iter(criteria.in_facts(source.text, candidate.text)), None)
 
 
 def _dangles(sentence: MarkedSentence) -> bool:
@@ -107,11 +134,17 @@ def _dangles(sentence: MarkedSentence) -> bool:
     return before.endswith(_SETTING_OFF) and not words(sentence.text[end:])
 
 
-def _judge(wanting: list[Attempts], settings: RewordSettings, services: Services) -> None:
+def _judge(wanting: list[Attempts], criteria: Criteria, services: Services) -> None:
     """Each source's likeliest candidate first, and its next only if that one fails."""
     while asked := [(o, c) for o in wanting if not o.kept and (c := o.first(_UNJUDGED))]:
         pairs = tuple(Pair(own.source.text, each.sentence.text) for own, each in asked)
-        scores = judge_scores(services, settings.judge_model, pairs, settings.generator_precision)
-        for (_, candidate), score in zip(asked, scores, strict=True):
-            failure = "too long for the judge" if math.isnan(score) else "meaning"
-            candidate.judge_score, candidate.reason = score, "" if score > 0 else failure
+        passed = []
+        scored = zip(asked, pairs, criteria.scores(services, pairs), strict=True)
+        for (_, candidate), pair, score in scored:
+            candidate.judge_score = score
+            candidate.reason = "too long for the judge" if math.isnan(score) else "meaning"
+            if score > criteria.threshold:
+                passed.append((candidate, pair))
+        second = criteria.by_second_judge(services, [pair for _, pair in passed])
+        for (candidate, _), fault in zip(passed, second, strict=True):
+            candidate.reason, _, candidate.detail = fault or Fault("")

@@ -16,6 +16,7 @@ from polyseme.requests.generator import (
 from polyseme.settings import File, Setting
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.rewording.requests import COPY_PENALTIES, MIN_DISTANCE
+from polyseme_flows.judging_settings import FactCheck, JudgeThreshold, SecondJudge, check_threshold
 from polyseme_flows.settings import (
     BatchSize,
     EncoderSettings,
@@ -71,8 +72,17 @@ class RewordSettings(EncoderSettings):
     resamples: NoResamples = ProbeOptions.resamples
     seed: Seed = 0
     reading: Reading = DEFAULT_OPTIONS
+    fact_check: FactCheck = True
+    judge_threshold: JudgeThreshold = None
+    second_judge: SecondJudge = None
+    openings: Annotated[
+        int, Setting("how many further searches must each begin otherwise", formerly=0)
+    ] = 2
 
     def __post_init__(self) -> None:
+        check_threshold(self.judge_threshold)
+        if self.openings < 0:
+            raise InputError(f"openings must be 0 or more, not {self.openings}")
         if not 0 <= self.min_distance <= 1:
             raise InputError(f"the least distance is from 0 to 1, not {self.min_distance}")
         if not self.copy_penalties:
@@ -81,7 +91,13 @@ class RewordSettings(EncoderSettings):
             self.request((), penalty)
         self.probe_options()
 
-    def request(self, sentences: tuple[MarkedSentence, ...], copy_penalty: float) -> RewordRequest:
+    def request(
+        self,
+        sentences: tuple[MarkedSentence, ...],
+        copy_penalty: float,
+        openings: tuple[str, ...] = (),
+        language: str = "en",
+    ) -> RewordRequest:
         return RewordRequest(
             self.generator_model,
             sentences,
@@ -90,6 +106,8 @@ class RewordSettings(EncoderSettings):
             self.max_new_tokens,
             self.generator_precision,
             self.batch_size,
+            openings,
+            language if self.fact_check else "en",
         )
 
     def probe_options(self) -> ProbeOptions:

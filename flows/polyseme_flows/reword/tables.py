@@ -43,6 +43,7 @@ def rewordings(
                 "example": number,
                 "row": example.row,
                 "line": example.line,
+                "detail": best.detail if best else "",
             }
         )
     return pd.DataFrame(rows).astype({"start": "Int64", "end": "Int64"})
@@ -53,8 +54,10 @@ def _written(sentence: MarkedSentence) -> str:
 
 
 def candidates(attempts: Mapping[int, Attempts]) -> pd.DataFrame:
+    own_columns = ["reason", "rank", *_MEASURES, "detail", "opening"]
+
     def row(each: Candidate) -> tuple[object, ...]:
-        return each.sentence.text, each.reason, each.rank, *(getattr(each, m) for m in _MEASURES)
+        return each.sentence.text, *(getattr(each, name) for name in own_columns)
 
     return pd.DataFrame(
         [
@@ -62,7 +65,7 @@ def candidates(attempts: Mapping[int, Attempts]) -> pd.DataFrame:
             for n, own in attempts.items()
             for each in own.candidates
         ],
-        columns=["example", "source", "text", "reason", "rank", *_MEASURES],
+        columns=["example", "source", "text", *own_columns],
     )
 
 

@@ -26,7 +26,8 @@ _ASKING = re.compile(
 _ABOUT_THE_TASK = re.compile(
     r"\b(?:paraphras|rephras|reword|rewrit)|\b(?:original|this|the) sentence\b|</?\w+>"
     r"|^(?:sure|certainly|okay)[,!]|^here(?: is|['’]s)\b.*:|\b(?:note|explanation):"
-    r"|\bas an ai\b|\bi(?: cannot| can['’]t) (?:assist|help with|fulfill?)\b",
+    r"|\bas an ai\b|\bi(?: cannot| can['’]t) (?:assist|help with|fulfill?)\b"
+    r"|\breformul|\b(?:cette phrase|phrase originale)\b|^voici\b.*:|^bien sûr ?[,!]",
     re.IGNORECASE,
 )
 
@@ -35,6 +36,8 @@ class Fault(NamedTuple):
     reason: str
     #: A doubt goes to review, and any other fault rejects.
     doubtful: bool = False
+    #: The words that show it.
+    detail: str = ""
 
 
 def form(formatted: bool, finished: bool) -> Fault | None:
@@ -101,9 +104,10 @@ def toxicity(probability: float, most: float) -> Fault | None:
     return Fault("toxicity", doubtful=probability < most + _UNSURE_TOXICITY)
 
 
-def meaning(score: float) -> Fault | None:
+def meaning(score: float, threshold: float = 0.0) -> Fault | None:
+    """A score that is near to 0, or above it and short of the threshold, is a doubt."""
     if math.isnan(score):
         return Fault("too long for the judge", doubtful=True)
-    if score >= _UNSURE_SCORE:
+    if score >= _UNSURE_SCORE and score > threshold:
         return None
     return Fault("meaning", doubtful=score > -_UNSURE_SCORE)
