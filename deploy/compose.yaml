@@ -63,6 +63,7 @@ services:
       polyseme serve generator --host 0.0.0.0 --port 50053 --health-port 50060 --grace 45
       --allow-model HuggingFaceTB/SmolLM2-360M-Instruct
       --allow-model MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+      --allow-model MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
     ports: ["127.0.0.1:50053:50053"]
     volumes: ["store:/store", "models:/models"]
 

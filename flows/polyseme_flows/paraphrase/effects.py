@@ -1,5 +1,6 @@
 """The paper's findings as paired differences: the same sources, with one thing changed."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ _FEWEST_FLIPS = 2000
 _AXES = ["group", "sentence", "examples", "example_set", "start", "decoding"]
 
 
-class _Contrast(NamedTuple):
+class Contrast(NamedTuple):
     claim: str
     measure: str
     axis: str
@@ -29,13 +30,13 @@ class _Contrast(NamedTuple):
     direction: int
 
 
-_CONTRASTS = (
-    _Contrast("continuing improves the format", "formatted", "start", "free", "continued", 1),
-    _Contrast("heavy decoding harms the format", "formatted", "decoding", "none", "heavy", -1),
-    _Contrast("heavy decoding raises diversity", "levenshtein", "decoding", "none", "heavy", 1),
-    _Contrast("heavy decoding raises diversity", "jaccard", "decoding", "none", "heavy", 1),
-    _Contrast("four examples lower diversity", "levenshtein", "examples", 0, 4, -1),
-    _Contrast("four examples lower diversity", "jaccard", "examples", 0, 4, -1),
+CONTRASTS = (
+    Contrast("continuing improves the format", "formatted", "start", "free", "continued", 1),
+    Contrast("heavy decoding harms the format", "formatted", "decoding", "none", "heavy", -1),
+    Contrast("heavy decoding raises diversity", "levenshtein", "decoding", "none", "heavy", 1),
+    Contrast("heavy decoding raises diversity", "jaccard", "decoding", "none", "heavy", 1),
+    Contrast("four examples lower diversity", "levenshtein", "examples", 0, 4, -1),
+    Contrast("four examples lower diversity", "jaccard", "examples", 0, 4, -1),
 )  # fmt: skip
 _COLUMNS = {
     **dict.fromkeys(("model", "claim", "measure", "verdict"), str),
@@ -44,13 +45,15 @@ _COLUMNS = {
 }
 
 
-def effects(best: pd.DataFrame, seed: int) -> pd.DataFrame:
+def effects(
+    best: pd.DataFrame, seed: int, contrasts: Sequence[Contrast] = CONTRASTS
+) -> pd.DataFrame:
     """A row for each claim that the grid can test. Holm's correction is over all the rows."""
     best = best.astype({"formatted": float})
     compared = [
         (model, contrast, pairs)
         for model, rows in best.groupby("model", sort=False)
-        for contrast in _CONTRASTS
+        for contrast in contrasts
         if rows[contrast.axis].nunique() > 1 and len(pairs := _pairs(rows, contrast))
     ]
     flips, found = max(_FEWEST_FLIPS, _FLIPS_A_TEST * len(compared)), []
@@ -95,7 +98,7 @@ def _sign_flip(changes: Floats, flips: int, rng: np.random.Generator) -> float:
     return float(stats.monte_carlo_test(signs, drawn, size, **options).pvalue)
 
 
-def _pairs(rows: pd.DataFrame, contrast: _Contrast) -> pd.DataFrame:
+def _pairs(rows: pd.DataFrame, contrast: Contrast) -> pd.DataFrame:
     # A prompt without examples has no set, and is the partner of each set's.
     changed = {contrast.axis, "example_set"} if contrast.axis == "examples" else {contrast.axis}
     same = [axis for axis in _AXES if axis not in changed]

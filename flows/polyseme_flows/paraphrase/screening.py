@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -73,7 +74,9 @@ def _may_pass(faults: list[Fault]) -> bool:
     return all(fault.doubtful for fault in faults)
 
 
-def _judge(scored: list[tuple[Row, list[Fault]]], criteria: Criteria, services: Services) -> None:
+def _judge(
+    scored: list[tuple[dict[Any, Any], list[Fault]]], criteria: Criteria, services: Services
+) -> None:
     scores = criteria.scores(services, (Pair(row["source"], row["text"]) for row, _ in scored))
     for (row, found), score in zip(scored, scores, strict=True):
         row["judge_score"] = score

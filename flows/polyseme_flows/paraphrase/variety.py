@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from scipy.stats import kendalltau
 
@@ -61,5 +62,5 @@ def offers(candidates: pd.DataFrame, most: int) -> "pd.Series[int]":
             chosen = rows.index[most_varied(source, list(rows["text"]), language, most)]
         else:
             chosen = rows.sort_values("levenshtein", ascending=False, kind="stable").index
-        places[chosen] = list(range(1, len(chosen) + 1))
+        places[chosen] = np.arange(len(chosen)) + 1
     return places

@@ -20,12 +20,12 @@ def openings(sentence: str, language: str, most: int) -> list[str]:
         if word.plain in lexicon.frontable:
             rank = 1
         elif "," in word.after and words[0].plain in lexicon.frontable:
-            rank = 0 if word.plain not in lexicon.conjunctions else None
+            rank = 0
         elif word.plain in lexicon.articles and not lexicon.is_function_word(earlier):
             rank = 2
         else:
             continue
-        if rank is not None and (phrase := _first_words(read, at)):
+        if word.plain not in lexicon.conjunctions and (phrase := _first_words(read, at)):
             ranked.append((rank, phrase[0].upper() + phrase[1:]))
     found = [phrase for _, phrase in sorted(ranked, key=lambda each: each[0])]
     if sentence.rstrip().endswith("?"):

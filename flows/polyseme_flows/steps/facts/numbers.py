@@ -61,7 +61,7 @@ def _total(run: list[tuple[str, Decimal]]) -> tuple[str, Decimal]:
     for _, value in run:
         if value in _SCALES[1:] and part:
             total, part = total + part * value, Decimal(0)
-        elif part and (value == 100 or (part % 100, value) == (4, 20)):  # quatre-vingts
+        elif part and (value == 100 or (part % 100 == 4 and value == 20)):  # quatre-vingts
             part = part * value if value == 100 else part + 76
         else:
             part += value
