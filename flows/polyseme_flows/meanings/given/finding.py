@@ -42,5 +42,5 @@ def _sentences(row: Row, name: str, tables: Tables, tested: bool) -> str:
         f"{aside(interval(row['low'], row['high'], '.1%'))} of {row['n']:,} "
         f"{'test' if tested else 'held-out'} uses of {what}, against {row['baseline']:.1%} for the "
         f"most frequent sense and {row['form_baseline']:.1%} from the word's form alone. "
-        f"{verdict}. {where}." + f" {doubts} mislabelled." * bool(suspects)
+        f"{verdict}. {where}" + f", and {doubts} mislabelled" * bool(suspects) + "."
     )
