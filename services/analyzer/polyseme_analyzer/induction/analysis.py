@@ -69,7 +69,7 @@ def _each_cluster(
     clusters: Integers, forms: Sequence[str], stabilities: Floats
 ) -> Iterator[dict[str, Any]]:
     for number, stable in enumerate(stabilities):
-        own = Counter(forms[n] for n in np.flatnonzero(clusters == number))
+        own = Counter(forms[n] for n in np.flatnonzero(clusters == number).tolist())
         ((form, count),), size = own.most_common(1), own.total()
         yield {
             "cluster": number + 1,
