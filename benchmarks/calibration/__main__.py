@@ -5,33 +5,15 @@ python -m benchmarks.calibration [STUDY ...]
 
 import argparse
 import sys
-import time
-import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from benchmarks.calibration.running import REPEATS, calibrate, studies
+from benchmarks.calibration.running import REPEATS, run_cell, studies
 from benchmarks.calibration.summary import summary
-from polyseme.files import publish
-
-
-def run_cell(args: argparse.Namespace, study: str, number: int) -> pd.DataFrame:
-    cell, began = studies()[study][number], time.process_time()
-    name = f"{study}-{zlib.crc32(cell.design.encode()):08x}-{args.runs}-{args.seed}.csv"
-    if args.keep and (args.keep / name).exists():
-        return pd.read_csv(args.keep / name)
-    with threadpool_limits(1):
-        table = calibrate(cell, args.runs, args.seed, repeat=args.runs >= 500)
-    table = table.assign(study=study, seconds=time.process_time() - began)
-    if args.keep:
-        args.keep.mkdir(parents=True, exist_ok=True)
-        publish(args.keep / name, table.to_csv(index=False).encode())
-    return table
 
 
 def show(table: pd.DataFrame) -> None:

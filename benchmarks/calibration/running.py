@@ -1,8 +1,10 @@
 """Run a cell many times, and hold what it reports against the bars."""
 
+import argparse
 import gc
 import math
 import pkgutil
+import time
 import zlib
 from collections.abc import Iterable
 from importlib import import_module
@@ -10,8 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.calibration.cells import Cell, Interval, Test
+from polyseme.files import publish
 
 LEAST_COVERAGE = 0.92
 MOST_FALSE_POSITIVES = 0.075
@@ -70,3 +74,18 @@ def _missed(table: pd.DataFrame) -> pd.Series:
         | (measure == "false positives") & (rate > MOST_FALSE_POSITIVES)
         | (table["width"] > WIDEST)
     )
+
+
+def run_cell(args: argparse.Namespace, study: str, number: int) -> pd.DataFrame:
+    """Not in ``__main__``, which a spawned process cannot import."""
+    cell, began = studies()[study][number], time.process_time()
+    name = f"{study}-{zlib.crc32(cell.design.encode()):08x}-{args.runs}-{args.seed}.csv"
+    if args.keep and (args.keep / name).exists():
+        return pd.read_csv(args.keep / name)
+    with threadpool_limits(1):
+        table = calibrate(cell, args.runs, args.seed, repeat=args.runs >= 500)
+    table = table.assign(study=study, seconds=time.process_time() - began)
+    if args.keep:
+        args.keep.mkdir(parents=True, exist_ok=True)
+        publish(args.keep / name, table.to_csv(index=False).encode())
+    return table
