@@ -159,6 +159,7 @@ def test_rows_that_cannot_be_compared_are_listed(run):
         ("word,score\nmouse,1\nchair,much\n", r"gold\.csv, line 3: the score 'much'"),
         ("word,score\nmouse,1\nchair,2\nmouse,3\n", "line 4: 'mouse' has another score"),
         ("word;score\nmouse_nn;0,5\n", "scores for 0 of the corpus's 5 words"),
+        ("word,score\nmouse,1\n,2\n", "line 3: this score has no word"),
         ("name,value\nmouse,1\n", "needs the columns 'word' and 'score'"),
     ],
 )

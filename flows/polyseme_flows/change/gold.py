@@ -78,6 +78,8 @@ def _scores(
 ) -> dict[str, float]:
     scores: dict[str, float] = {}
     for n, score in enumerate(read_numbers("score", cells, where)):
+        if not math.isnan(score) and not words[n].strip():
+            raise InputError(f"{where(n)}: this score has no word")
         if not math.isnan(score) and scores.setdefault(words[n].strip(), score) != score:
             raise InputError(f"{where(n)}: {quoted(words[n])} has another score above")
     return scores
