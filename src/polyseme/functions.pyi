@@ -5,6 +5,7 @@ from pandas import DataFrame
 from polyseme.errors import InputError
 from polyseme.errors import PolysemeError
 from polyseme.export import export_set
+from polyseme.models.names import LoadedModel
 from polyseme.readers import read_corpus
 from polyseme.readers.options import ReadOptions
 from polyseme.results import Result
@@ -29,6 +30,7 @@ __all__ = [
     "Whitening",
     "apply_probe",
     "aspect",
+    "change",
     "check",
     "classify",
     "compare",
@@ -39,19 +41,24 @@ __all__ = [
     "idioms",
     "judge",
     "load_result",
+    "meanings",
     "open_set",
     "paraphrase",
     "probe",
     "read_corpus",
+    "relatedness",
     "reword",
     "senses",
+    "tag",
 ]
 
 def apply_probe(
     probe: str | PathLike[str],
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | None = None,
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | None = None,
     *,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -78,12 +85,14 @@ def apply_probe(
 ) -> DataFrame:
     """The corpus's targets in input order, each with its ``predicted`` label and ``probability``.
 
-    A row that cannot be used has a ``reason`` in their place.
+    A row that cannot be used has a ``reason`` in their place. A number has no probability.
 
     Args:
         probe: from `polyseme probe --save-probe`
         corpus: sentences with their targets: a table, CoNLL-U or SemCor
         model: where the probe's model is now, if it has moved
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: has no effect here
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -110,12 +119,12 @@ def apply_probe(
     """
 
 def aspect(
-    train: str | DataFrame | PathLike[str],
-    val: str | DataFrame | PathLike[str],
-    test: str | DataFrame | PathLike[str] | Iterable[str | DataFrame | PathLike[str]] = (),
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    train: str | DataFrame | Iterable[str] | PathLike[str],
+    val: str | DataFrame | Iterable[str] | PathLike[str],
+    test: str | DataFrame | Iterable[str] | PathLike[str] | Iterable[str | DataFrame | Iterable[str] | PathLike[str]] = (),
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
-    pairs: str | DataFrame | PathLike[str] | Iterable[str | DataFrame | PathLike[str]] = (),
+    pairs: str | DataFrame | Iterable[str] | PathLike[str] | Iterable[str | DataFrame | Iterable[str] | PathLike[str]] = (),
     label: str = 'label',
     method: Literal['probe', 'marked', 'unmarked'] | Iterable[Literal['probe', 'marked', 'unmarked']] = 'probe',
     seeds: int | Iterable[int] = 1,
@@ -131,6 +140,8 @@ def aspect(
     max_tokens: int = 128,
     keep_case: bool = False,
     precision: Literal['auto', 'float32', 'bfloat16', 'float16'] = 'auto',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -178,6 +189,92 @@ def aspect(
         max_tokens: a longer text is cut to a window around its target
         keep_case: do not lower-case the texts, in training or later
         precision: auto trains in mixed precision where the hardware has it
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
+        strict: stop at a row that cannot be used
+        offsets: what the offsets count (default: characters from 0, checked)
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def change(
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
+    *,
+    period: str | None = '',
+    periods: str | Iterable[str] = (),
+    word: str | None = '',
+    group: str | None = '',
+    gold: str | PathLike[str] | None = None,
+    shuffles: int = 0,
+    seed: int = 0,
+    layers: int | str | Iterable[int] = 'all',
+    pooling: Literal['mean', 'first', 'last'] = 'mean',
+    start_token: bool = True,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """How far each word's uses in one period lie from those in another, with a test for each.
+
+    Args:
+        corpus: sentences with their targets: a table, CoNLL-U or SemCor
+        model: a hub name or a folder; give several to compare them
+        period: each use's period, genre or group (default: period, or grouping)
+        periods: the two to compare, if that column has more
+        word: which word each row is a use of (default: its lemma or form)
+        group: uses that belong together, such as a document's or an author's
+        gold: a table of words and their scores of change (default: a usage graph's)
+        shuffles: for each word's test (default: enough for the number of words)
+        seed: for all that is random
+        layers: 0 is the embedding output and -1 the last layer
+        pooling: which of a target's tokens give its vector
+        start_token: put a start token before the text of a causal model whose tokenizer adds none
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -204,13 +301,15 @@ def aspect(
     """
 
 def check(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] = 'google-bert/bert-base-uncased',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] = 'google-bert/bert-base-uncased',
     *,
     save: bool = False,
     marked: str | PathLike[str] | None = '',
     layers: int | str | Iterable[int] = 'all',
     start_token: bool = True,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -244,6 +343,8 @@ def check(
         marked: write a copy with every target marked and doubtful rows flagged
         layers: 0 is the embedding output and -1 the last layer
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: has no effect here
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -271,8 +372,10 @@ def check(
 
 def classify(
     checkpoint: str | PathLike[str],
-    corpus: str | DataFrame | PathLike[str],
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
     *,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -304,6 +407,8 @@ def classify(
     Args:
         checkpoint: its name in the store, or a folder
         corpus: sentences with their targets: a table, CoNLL-U or SemCor
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: has no effect here
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -330,8 +435,8 @@ def classify(
     """
 
 def compare(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]],
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]],
     *,
     group: str | None = '',
     standardise: bool = False,
@@ -342,6 +447,8 @@ def compare(
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -380,6 +487,8 @@ def compare(
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
         precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -406,8 +515,8 @@ def compare(
     """
 
 def embed(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
@@ -416,6 +525,8 @@ def embed(
     special_tokens: bool = True,
     window: int = 0,
     random_weights: int | None = None,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -452,6 +563,8 @@ def embed(
         special_tokens: add [CLS], [SEP] and their kin
         window: the most that the model sees at a time (default: its limit)
         random_weights: use the model's architecture untrained, drawn with this seed
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -508,8 +621,8 @@ def grid(
     """
 
 def idioms(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
     protocol: Literal['standard', 'paper'] = 'standard',
     usages: str | Iterable[object] = (),
@@ -521,6 +634,8 @@ def idioms(
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -560,6 +675,8 @@ def idioms(
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
         precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -586,13 +703,102 @@ def idioms(
     """
 
 def judge(
-    pairs: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
+    pairs: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
     *,
     columns: str | Iterable[str] = ('sentence1', 'sentence2'),
     label: str | None = None,
     precision: Literal['float32', 'bfloat16'] = 'float32',
     seed: int = 0,
+    language: str | None = None,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    fact_check: bool = True,
+    judge_threshold: float | None = None,
+    second_judge: str | PathLike[str] | None = None,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """Say whether pairs of sentences mean the same and, given labels, measure the judge.
+
+    Args:
+        pairs: a table with sentence1, sentence2, and optionally label
+        model: an NLI classifier, or a causal model for ParaPLUIE; several are compared
+        columns: those of the two sentences
+        label: 1 or yes for a paraphrase (default: label, if it is there)
+        precision: bfloat16 halves the memory, and is slow on most CPUs
+        seed: has no effect: nothing here is drawn at random
+        language: ISO 639, such as fr (default: identified)
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: has no effect here
+        target_column: has no effect here
+        start_column: has no effect here
+        end_column: has no effect here
+        repeated: has no effect here
+        all_words: has no effect here
+        strict: stop at a row that cannot be used
+        offsets: has no effect here
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: has no effect here
+        mask_token: has no effect here
+        index_column: has no effect here
+        exact_targets: has no effect here
+        text_language: has no effect here
+        segment: has no effect here
+        saved_reading: has no effect here
+        fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
+        judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
+        second_judge: one that must say yes too (default: none)
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def meanings(
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
+    *,
+    sense: str | None = '',
+    word: str | None = '',
+    group: str | None = '',
+    test: str | DataFrame | Iterable[str] | PathLike[str] | None = '',
+    split: str | None = '',
+    overlap: Literal['drop', 'keep'] = 'drop',
+    shuffles: int = 0,
+    seed: int = 0,
+    separation: float = 0.28,
+    layers: int | str | Iterable[int] = 'all',
+    pooling: Literal['mean', 'first', 'last'] = 'mean',
+    start_token: bool = True,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -617,32 +823,43 @@ def judge(
     generator: str | None = None,
     backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
 ) -> Result:
-    """Score pairs of sentences and, given labels, measure the judge. Above 0 is a paraphrase.
+    """How well each layer tells each word's senses apart. With no senses given, it finds them.
 
     Args:
-        pairs: a table with sentence1, sentence2, and optionally label
-        model: an NLI classifier, or a causal model for ParaPLUIE; several are compared
-        columns: those of the two sentences
-        label: 1 or yes for a paraphrase (default: label, if it is there)
-        precision: bfloat16 halves the memory, and is slow on most CPUs
-        seed: has no effect: nothing here is drawn at random
-        text_column: has no effect here
-        target_column: has no effect here
-        start_column: has no effect here
-        end_column: has no effect here
-        repeated: has no effect here
-        all_words: has no effect here
+        corpus: sentences with their targets: a table, CoNLL-U or SemCor
+        model: a hub name or a folder; give several to compare them
+        sense: each use's sense (default: find the senses)
+        word: what each row is a use of (default: lemma, word or the target)
+        group: rows that are no independent evidence, such as a document's
+        test: the rows to score (default: hold out each use in turn)
+        split: score the rows that say test here, and learn from the others
+        overlap: the training rows whose text or group a test row has too
+        shuffles: the most for each word's test (default: 2,000, or 50 for each word)
+        seed: for all that is random
+        separation: without senses: how far apart clusters must lie; less finds finer ones
+        layers: 0 is the embedding output and -1 the last layer
+        pooling: which of a target's tokens give its vector
+        start_token: put a start token before the text of a causal model whose tokenizer adds none
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
         strict: stop at a row that cannot be used
-        offsets: has no effect here
+        offsets: what the offsets count (default: characters from 0, checked)
         encoding: for a file not in UTF-8, UTF-16 or Windows-1252
         sheet: a workbook's sheet (default: the first with a text column)
-        exact_labels: has no effect here
-        mask_token: has no effect here
-        index_column: has no effect here
-        exact_targets: has no effect here
-        text_language: has no effect here
-        segment: has no effect here
-        saved_reading: has no effect here
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -652,8 +869,8 @@ def judge(
     """
 
 def paraphrase(
-    corpus: str | DataFrame | PathLike[str] | Iterable[str | DataFrame | PathLike[str]],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'HuggingFaceTB/SmolLM2-360M-Instruct',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str] | Iterable[str | DataFrame | Iterable[str] | PathLike[str]],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'HuggingFaceTB/SmolLM2-360M-Instruct',
     *,
     prompt_file: str | PathLike[str] | None = None,
     prefix: str | None = None,
@@ -664,6 +881,7 @@ def paraphrase(
     precision: Literal['float32', 'bfloat16'] = 'float32',
     batch_size: int = 32,
     seed: int = 0,
+    openings: int = 3,
     decoding: str | Iterable[str] = (),
     examples: int | Iterable[int] = (),
     example_set: str | Iterable[str] = (),
@@ -673,7 +891,9 @@ def paraphrase(
     toxicity_label: str | None = '',
     max_toxicity: float = 0.5,
     language: str | None = None,
-    review: str | DataFrame | PathLike[str] | None = None,
+    review: str | DataFrame | Iterable[str] | PathLike[str] | None = None,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -691,6 +911,10 @@ def paraphrase(
     text_language: str | None = None,
     segment: bool = True,
     saved_reading: bool = True,
+    fact_check: bool = True,
+    judge_threshold: float | None = None,
+    second_judge: str | PathLike[str] | None = None,
+    offer: int = 3,
     store: str | PathLike[str] | None = None,
     device: object = 'auto',
     embedder: str | None = None,
@@ -714,6 +938,7 @@ def paraphrase(
         precision: bfloat16 halves the memory, and is slow on most CPUs
         batch_size: the most searches at once; fewer take less memory
         seed: for all that is random
+        openings: how many further answers must each begin otherwise, unless comparing
         decoding: how to search (default: light)
         examples: how many to show (default: 4)
         example_set: which to show (default: the prompt's first)
@@ -724,6 +949,8 @@ def paraphrase(
         max_toxicity: the most that is kept
         language: ISO 639, such as en (default: identified for each file)
         review: an earlier run's review table, with decisions
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: has no effect here
         start_column: has no effect here
@@ -741,6 +968,10 @@ def paraphrase(
         text_language: has no effect here
         segment: has no effect here
         saved_reading: has no effect here
+        fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
+        judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
+        second_judge: one that must say yes too (default: none)
+        offer: the most paraphrases of a sentence, the most varied; 0 for all
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -750,15 +981,16 @@ def paraphrase(
     """
 
 def probe(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
     label: str,
     group: str | None = '',
     seed: int = 0,
     erase: str | None = '',
-    test: str | DataFrame | PathLike[str] | None = '',
+    test: str | DataFrame | Iterable[str] | PathLike[str] | None = '',
     save_probe: str | PathLike[str] | None = '',
+    label_as: Literal['auto', 'classes', 'numbers'] = 'auto',
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
@@ -777,6 +1009,8 @@ def probe(
     control_draws: int = 5,
     permutations: int = 0,
     random_weights: bool = False,
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -801,7 +1035,7 @@ def probe(
     generator: str | None = None,
     backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
 ) -> Result:
-    """A regularised linear probe for a label at each layer of each model, beside its controls.
+    """A linear probe for a class or a number at each layer of each model, beside its controls.
 
     Args:
         corpus: sentences with their targets: a table, CoNLL-U or SemCor
@@ -812,6 +1046,7 @@ def probe(
         erase: a label to remove from the vectors first
         test: the rows to score (default: cross-validate)
         save_probe: write the best layer's probe, for apply-probe
+        label_as: numbers get a regression. auto takes whole numbers as classes
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
@@ -819,7 +1054,7 @@ def probe(
         folds: for cross-validation, when there are no test rows
         overlap: training rows whose text or group is in the test file too
         min_class_rows: leave out classes with fewer training rows
-        strengths: L2 penalties to choose from, as scikit-learn's 1/C (default: 0.1,1,3,10,30,100,300,1000,10000)
+        strengths: L2 penalties to choose from, as scikit-learn's 1/C or, for numbers, alpha (default: 0.1,1,3,10,30,100,300,1000,10000, and more up to a million for numbers)
         whiten: whiten the vectors after standardising them
         control_task: fit the control task, which gives selectivity
         description_length: also measure the labels' online code
@@ -830,6 +1065,90 @@ def probe(
         control_draws: sets of labels for the control task and the shuffled control
         permutations: for a p-value, repeat the whole analysis on so many shuffles of the labels
         random_weights: also probe the model untrained
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
+        strict: stop at a row that cannot be used
+        offsets: what the offsets count (default: characters from 0, checked)
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def relatedness(
+    pairs: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
+    *,
+    rating: str | Iterable[str],
+    test: str | DataFrame | Iterable[str] | PathLike[str] | None = '',
+    rater: str | None = '',
+    same: str | None = '',
+    word: str | None = '',
+    seed: int = 0,
+    layers: int | str | Iterable[int] = 'all',
+    pooling: Literal['mean', 'first', 'last'] = 'mean',
+    start_token: bool = True,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """How well the cosine of two uses follows people's ratings or labels, at each layer.
+
+    Args:
+        pairs: a table with sentence1, sentence2 and their targets; WiC; or word usage graphs
+        model: a hub name or a folder; give several to compare them
+        rating: numbers that rise with relatedness, or same-or-different labels; give several if each rater has a column
+        test: the pairs to score, with all that is fitted taken from PAIRS
+        rater: who gave the rating, if each has its own row
+        same: the one of two labels that means the same sense (default: T, yes, 1)
+        word: what the intervals resample (default: the lemma or the target)
+        seed: for all that is random
+        layers: 0 is the embedding output and -1 the last layer
+        pooling: which of a target's tokens give its vector
+        start_token: put a start token before the text of a causal model whose tokenizer adds none
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -856,8 +1175,8 @@ def probe(
     """
 
 def reword(
-    corpus: str | DataFrame | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
     label: str,
     group: str | None = '',
@@ -873,10 +1192,13 @@ def reword(
     folds: int = 5,
     resamples: int = 2000,
     seed: int = 0,
+    openings: int = 2,
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     text_column: str | None = None,
     target_column: str | None = None,
     start_column: str | None = None,
@@ -894,6 +1216,9 @@ def reword(
     text_language: str | None = None,
     segment: bool = True,
     saved_reading: bool = True,
+    fact_check: bool = True,
+    judge_threshold: float | None = None,
+    second_judge: str | PathLike[str] | None = None,
     store: str | PathLike[str] | None = None,
     device: object = 'auto',
     embedder: str | None = None,
@@ -922,10 +1247,13 @@ def reword(
         folds: for cross-validation
         resamples: has no effect: the intervals need no resampling
         seed: for all that is random
+        openings: how many further searches must each begin otherwise
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
         precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
         text_column: the text (default: text or sentence)
         target_column: the target word or phrase (default: target, word, expression, verb or lemma)
         start_column: the first offset (default: start)
@@ -943,6 +1271,9 @@ def reword(
         text_language: such as de, for finding inflected forms and words (default: identified)
         segment: find the words of Chinese, Japanese and Thai by a segmenter
         saved_reading: use the options that `check --save` put beside the file
+        fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
+        judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
+        second_judge: one that must say yes too (default: none)
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -953,7 +1284,7 @@ def reword(
 
 def senses(
     semcor: str | PathLike[str],
-    model: str | PathLike[str] | Iterable[str | PathLike[str]] = 'google-bert/bert-base-uncased',
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
     *,
     wordnet: str | PathLike[str] | None = None,
     every: int = 1,
@@ -966,10 +1297,18 @@ def senses(
     seed: int = 0,
     refit: bool = True,
     strict: bool = False,
+    plain_adam: float = 0.0,
     layers: int | str | Iterable[int] = -1,
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    tagger: bool = False,
+    save_tagger: str | PathLike[str] | None = '',
+    probes: bool = True,
+    tagger_layers: int | str | Iterable[int] = (),
+    gloss_model: str | PathLike[str] = 'sentence-transformers/all-MiniLM-L6-v2',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
     store: str | PathLike[str] | None = None,
     device: object = 'auto',
     embedder: str | None = None,
@@ -993,10 +1332,84 @@ def senses(
         seed: for all that is random
         refit: fit a synset or hypernym probe again where a shared gain needs it
         strict: stop at a tagged word that cannot be used
+        plain_adam: fit the probes by plain Adam at this learning rate, such as 0.001
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
         precision: of the model's arithmetic; any other is faster and less exact
+        tagger: also test a tagger among each lemma's own senses
+        save_tagger: do so, and write one that has learned from all rows, for tag
+        probes: fit the probes too, which takes far longer
+        tagger_layers: those to choose a run of layers from (default: the last five)
+        gloss_model: embeds WordNet's glosses
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def tag(
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    *,
+    tagger: str | PathLike[str],
+    gold: str | PathLike[str] | None = '',
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | None = '',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """The WordNet sense of each target, or of every content word, with a confidence.
+
+    Args:
+        corpus: English sentences, a table, CoNLL-U or unified WSD XML
+        tagger: from `polyseme senses --save-tagger`
+        gold: lines of an id and its sense keys (default: the XML's own, if any)
+        model: where the tagger's model is now, if it has moved
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
+        strict: stop at a row that cannot be used
+        offsets: what the offsets count (default: characters from 0, checked)
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas

@@ -8,6 +8,8 @@ import tempfile
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
+import pandas as pd
+
 import polyseme
 from polyseme.cli.main import main
 from tests.guards import released_client, rpcs, snapshot
@@ -16,11 +18,21 @@ PROJECT = Path(__file__).parents[1] / "formats" / "v1" / "project"
 SAVED = sorted(folder.name for folder in PROJECT.glob("results/*"))
 
 _ONE, _TWO = "models/encoder", ("models/encoder", "models/judge")
-_QUICK = {"layers": (0, 1), "resamples": 20, "store": "store"}
+_FEW = {"layers": (0, 1), "store": "store"}
+_QUICK = {**_FEW, "resamples": 20}
+_TAGGER = PROJECT.parent / "tagger"
 
 
 def _of(result):
     return {**result.tables, "skipped": result.skipped}
+
+
+def _uses():
+    return pd.DataFrame(
+        {"text": f"{'the ' * n}[[{word}]]", "period": n % 2, "change_graded": place / 5}
+        for place, word in enumerate(["big", "fish", "lake", "net", "out"])
+        for n in range(6)
+    )
 
 
 def _checked():
@@ -41,6 +53,44 @@ RUNS = {
     ),
     "senses of two models": lambda: _of(
         polyseme.senses("semcor", _TWO, wordnet="wordnet", tasks="supersense", l2=0.1, **_QUICK)
+    ),
+    "senses with a tagger": lambda: _of(
+        polyseme.senses(
+            "semcor",
+            _ONE,
+            wordnet="wordnet",
+            gloss_model=_ONE,
+            save_tagger="t",
+            probes=False,
+            store="store",
+        )
+    ),
+    "tag": lambda: _of(
+        polyseme.tag(
+            _TAGGER / "uses.csv",
+            tagger=_TAGGER / "senses.tagger",
+            gold=_TAGGER / "uses.key",
+            store="store",
+        )
+    ),
+    "meanings of two models": lambda: _of(
+        polyseme.meanings("items.csv", _TWO, sense="usage", **_FEW)
+    ),
+    "meanings that are found": lambda: _of(polyseme.meanings("items.csv", _ONE, **_FEW)),
+    "relatedness of ratings": lambda: _of(
+        polyseme.relatedness("rated.csv", _TWO, rating=["first", "second"], **_FEW)
+    ),
+    "relatedness of labels": lambda: _of(
+        polyseme.relatedness("rated.csv", _ONE, rating="label", **_FEW)
+    ),
+    "change": lambda: _of(polyseme.change(_uses(), _ONE, **_FEW)),
+    "probe of numbers": lambda: _of(
+        polyseme.probe(_uses(), _ONE, label="change_graded", folds=2, strengths=1, **_QUICK)
+    ),
+    "probe in parts": lambda: _of(
+        polyseme.probe(
+            "items.csv", _ONE, label="usage", by="expression", folds=2, strengths=1, **_QUICK
+        )
     ),
     "check": _checked,
     "functions": lambda: {

@@ -1,6 +1,6 @@
 """No promised name has gone, and the guards notice one that does. See docs/promises.md."""
 
-from dataclasses import fields, make_dataclass
+from dataclasses import field, fields, make_dataclass
 
 import pytest
 
@@ -33,7 +33,11 @@ def test_a_flag_that_goes_or_changes_is_named():
 
 
 def test_a_field_that_goes_is_named_with_those_that_it_displaces(monkeypatch):
-    kept = [(f.name, f.type, f.default) for f in fields(polyseme.ReadOptions) if f.name != "sheet"]
+    kept = [
+        (f.name, f.type, field(default=f.default, kw_only=f.kw_only))
+        for f in fields(polyseme.ReadOptions)
+        if f.name != "sheet"
+    ]
     monkeypatch.setitem(vars(polyseme), "ReadOptions", make_dataclass("ReadOptions", kept))
     assert arguments.lost()[:3] == [
         "polyseme.ReadOptions has lost sheet@10=",

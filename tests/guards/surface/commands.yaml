@@ -5,7 +5,8 @@ polyseme apply-probe: [<1>, <2>, --out X, --store X, --device X, --backend X, --
   --offsets=bytes, --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive,
   --offsets=inclusive, --repeated X, --repeated=first, --repeated=last, --repeated=all,
   --all-words, --exact-labels, --sheet X, --encoding X, --strict, --model X, --mask-token,
-  --index-column X, --exact-targets, --text-language X, --no-segment, --no-saved-reading]
+  --index-column X, --exact-targets, --text-language X, --no-segment, --no-saved-reading,
+  --where X, --where repeats]
 polyseme aspect: [--train X, --val X, --test X, --test takes several, --test repeats, --pairs X,
   --pairs takes several, --pairs repeats, --label X, --method X, --method takes several,
   --method repeats, --method=probe, --method=marked, --method=unmarked, --model X, --model repeats,
@@ -19,21 +20,32 @@ polyseme aspect: [--train X, --val X, --test X, --test takes several, --test rep
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading]
+  --no-saved-reading, --where X, --where repeats, --by X]
+polyseme change: [<1>, --period X, --periods X, --periods takes several, --periods repeats,
+  --word X, --group X, --gold X, --shuffles X, --seed X, --model X, --model repeats, --layers X,
+  --pooling X, --pooling=mean, --pooling=first, --pooling=last, --no-start-token, --precision X,
+  --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8, --where X,
+  --where repeats, --by X, --text-column X, --target-column X, --start-column X, --end-column X,
+  --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --strict,
+  --offsets X, --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme check: [<1>, --model X, --model repeats, --layers X, --store X, --embedder X,
   --text-column X, --target-column X, --start-column X, --end-column X, --offsets X,
   --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --save, --marked X, --index-column X, --exact-targets, --text-language X,
-  --no-segment, --no-saved-reading]
+  --no-segment, --no-saved-reading, --where X, --where repeats]
 polyseme classify: [<1>, <2>, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --text-column X, --target-column X,
   --start-column X, --end-column X, --offsets X, --offsets=characters, --offsets=bytes,
   --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive,
   --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels,
   --sheet X, --encoding X, --strict, --mask-token, --index-column X, --exact-targets,
-  --text-language X, --no-segment, --no-saved-reading]
+  --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats]
 polyseme compare: [<1>, --model X, --model repeats, --standardise, --group X, --top X,
   --rsa-rows X, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -43,7 +55,8 @@ polyseme compare: [<1>, --model X, --model repeats, --standardise, --group X, --
   --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive,
   --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels,
   --sheet X, --encoding X, --strict, --no-start-token, --mask-token, --index-column X,
-  --exact-targets, --text-language X, --no-segment, --no-saved-reading]
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
+  --by X]
 polyseme demo: [--model X, --model repeats, --layers X, --seed X, --out X, --store X, --device X,
   --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
   --generator X, --no-start-token]
@@ -58,7 +71,7 @@ polyseme embed: [<1>, --model X, --model repeats, --layers X, --pooling X, --poo
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading]
+  --no-saved-reading, --where X, --where repeats, --by X]
 polyseme flow: []
 polyseme flow aspect: [--train X, --val X, --test X, --test takes several, --test repeats,
   --pairs X, --pairs takes several, --pairs repeats, --label X, --method X, --method takes several,
@@ -73,7 +86,18 @@ polyseme flow aspect: [--train X, --val X, --test X, --test takes several, --tes
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading]
+  --no-saved-reading, --where X, --where repeats, --by X]
+polyseme flow change: [<1>, --period X, --periods X, --periods takes several, --periods repeats,
+  --word X, --group X, --gold X, --shuffles X, --seed X, --model X, --model repeats, --layers X,
+  --pooling X, --pooling=mean, --pooling=first, --pooling=last, --no-start-token, --precision X,
+  --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8, --where X,
+  --where repeats, --by X, --text-column X, --target-column X, --start-column X, --end-column X,
+  --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --strict,
+  --offsets X, --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme flow compare: [<1>, --model X, --model repeats, --standardise, --group X, --top X,
   --rsa-rows X, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -83,7 +107,8 @@ polyseme flow compare: [<1>, --model X, --model repeats, --standardise, --group 
   --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive,
   --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels,
   --sheet X, --encoding X, --strict, --no-start-token, --mask-token, --index-column X,
-  --exact-targets, --text-language X, --no-segment, --no-saved-reading]
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
+  --by X]
 polyseme flow demo: [--model X, --model repeats, --layers X, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
   --analyzer X, --generator X, --no-start-token]
@@ -97,7 +122,7 @@ polyseme flow embed: [<1>, --model X, --model repeats, --layers X, --pooling X, 
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading]
+  --no-saved-reading, --where X, --where repeats, --by X]
 polyseme flow idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper, --usages X,
   --usage-column X, --resamples X, --model X, --model repeats, --layers X, --pooling X,
   --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
@@ -108,11 +133,25 @@ polyseme flow idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper,
   --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --group X, --no-start-token, --mask-token, --index-column X,
-  --exact-targets, --text-language X, --no-segment, --no-saved-reading]
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
+  --by X]
 polyseme flow judge: [<1>, --model X, --model repeats, --columns X, --label X, --precision X,
   --precision=float32, --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X,
   --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
-  --generator X, --sheet X, --encoding X, --strict]
+  --generator X, --sheet X, --encoding X, --strict, --language X, --where X, --where repeats,
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
+polyseme flow meanings: [<1>, --sense X, --word X, --group X, --test X, --split X, --overlap X,
+  --overlap=drop, --overlap=keep, --shuffles X, --seed X, --separation X, --model X,
+  --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
+  --no-start-token, --precision X, --precision=float32, --precision=bfloat16, --precision=float16,
+  --precision=int8, --where X, --where repeats, --by X, --text-column X, --target-column X,
+  --start-column X, --end-column X, --repeated X, --repeated=first, --repeated=last,
+  --repeated=all, --all-words, --strict, --offsets X, --offsets=characters, --offsets=bytes,
+  --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive,
+  --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X, --exact-targets,
+  --text-language X, --no-segment, --no-saved-reading, --out X, --store X, --device X,
+  --embedder X, --analyzer X, --generator X, --backend X, --backend=torch, --backend=transformers,
+  --backend=onnx]
 polyseme flow paraphrase: [<1>, <1> takes several, --model X, --model repeats, --decoding X,
   --decoding repeats, --decoding=none, --decoding=light, --decoding=heavy, --examples X,
   --examples repeats, --example-set X, --example-set repeats, --start X, --start repeats,
@@ -121,7 +160,8 @@ polyseme flow paraphrase: [<1>, <1> takes several, --model X, --model repeats, -
   --max-new-tokens X, --candidates X, --batch-size X, --precision X, --precision=float32,
   --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X, --sheet X,
-  --encoding X, --strict, --text-column X]
+  --encoding X, --strict, --text-column X, --openings X, --where X, --where repeats, --by X,
+  --no-fact-check, --judge-threshold X, --second-judge X, --offer X]
 polyseme flow probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X, --model X,
   --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -134,7 +174,19 @@ polyseme flow probe: [<1>, --label X, --group X, --test X, --erase X, --save-pro
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --control-draws X, --permutations X, --mask-token, --index-column X, --exact-targets,
-  --text-language X, --no-segment, --no-saved-reading]
+  --text-language X, --no-segment, --no-saved-reading, --label-as X, --label-as=auto,
+  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X]
+polyseme flow relatedness: [<1>, --rating X, --rating repeats, --test X, --rater X, --same X,
+  --word X, --seed X, --model X, --model repeats, --layers X, --pooling X, --pooling=mean,
+  --pooling=first, --pooling=last, --no-start-token, --precision X, --precision=float32,
+  --precision=bfloat16, --precision=float16, --precision=int8, --where X, --where repeats, --by X,
+  --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
+  --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
+  --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme flow reword: [<1>, --label X, --group X, --model X, --model repeats, --layers X,
   --pooling X, --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
@@ -147,7 +199,8 @@ polyseme flow reword: [<1>, --label X, --group X, --model X, --model repeats, --
   --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --no-start-token, --mask-token, --index-column X, --exact-targets,
-  --text-language X, --no-segment, --no-saved-reading]
+  --text-language X, --no-segment, --no-saved-reading, --openings X, --where X, --where repeats,
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
 polyseme flow senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=synset,
   --task=supersense, --task=hypernym, --split X, --split repeats, --split=random,
   --split=stratified, --split=document, --l2 X, --l2 repeats, --passes X, --tuning-rows X,
@@ -155,7 +208,16 @@ polyseme flow senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --
   --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
-  --analyzer X, --generator X, --no-start-token]
+  --analyzer X, --generator X, --no-start-token, --plain-adam X, --tagger, --save-tagger X,
+  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X]
+polyseme flow tag: [<1>, --tagger X, --gold X, --model X, --where X, --where repeats, --by X,
+  --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
+  --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
+  --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme grid: [<1>, --workers X, --scheduler X, --check, --out X, --store X, --device X,
   --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
   --generator X]
@@ -169,11 +231,26 @@ polyseme idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper, --us
   --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --group X, --no-start-token, --mask-token, --index-column X,
-  --exact-targets, --text-language X, --no-segment, --no-saved-reading]
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
+  --by X]
 polyseme judge: [<1>, --model X, --model repeats, --columns X, --label X, --precision X,
   --precision=float32, --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X,
   --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
-  --generator X, --sheet X, --encoding X, --strict]
+  --generator X, --sheet X, --encoding X, --strict, --language X, --where X, --where repeats,
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
+polyseme meanings: [<1>, --sense X, --word X, --group X, --test X, --split X, --overlap X,
+  --overlap=drop, --overlap=keep, --shuffles X, --seed X, --separation X, --model X,
+  --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
+  --no-start-token, --precision X, --precision=float32, --precision=bfloat16, --precision=float16,
+  --precision=int8, --where X, --where repeats, --by X, --text-column X, --target-column X,
+  --start-column X, --end-column X, --repeated X, --repeated=first, --repeated=last,
+  --repeated=all, --all-words, --strict, --offsets X, --offsets=characters, --offsets=bytes,
+  --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive,
+  --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X, --exact-targets,
+  --text-language X, --no-segment, --no-saved-reading, --out X, --store X, --device X,
+  --embedder X, --analyzer X, --generator X, --backend X, --backend=torch, --backend=transformers,
+  --backend=onnx]
+polyseme paper: [<1>, --out X, --width X, --name X, --name repeats]
 polyseme paraphrase: [<1>, <1> takes several, --model X, --model repeats, --decoding X,
   --decoding repeats, --decoding=none, --decoding=light, --decoding=heavy, --examples X,
   --examples repeats, --example-set X, --example-set repeats, --start X, --start repeats,
@@ -182,7 +259,8 @@ polyseme paraphrase: [<1>, <1> takes several, --model X, --model repeats, --deco
   --max-new-tokens X, --candidates X, --batch-size X, --precision X, --precision=float32,
   --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X, --sheet X,
-  --encoding X, --strict, --text-column X]
+  --encoding X, --strict, --text-column X, --openings X, --where X, --where repeats, --by X,
+  --no-fact-check, --judge-threshold X, --second-judge X, --offer X]
 polyseme probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X, --model X,
   --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -195,7 +273,19 @@ polyseme probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X,
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --control-draws X, --permutations X, --mask-token, --index-column X, --exact-targets,
-  --text-language X, --no-segment, --no-saved-reading]
+  --text-language X, --no-segment, --no-saved-reading, --label-as X, --label-as=auto,
+  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X]
+polyseme relatedness: [<1>, --rating X, --rating repeats, --test X, --rater X, --same X, --word X,
+  --seed X, --model X, --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first,
+  --pooling=last, --no-start-token, --precision X, --precision=float32, --precision=bfloat16,
+  --precision=float16, --precision=int8, --where X, --where repeats, --by X, --text-column X,
+  --target-column X, --start-column X, --end-column X, --repeated X, --repeated=first,
+  --repeated=last, --repeated=all, --all-words, --strict, --offsets X, --offsets=characters,
+  --offsets=bytes, --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive,
+  --offsets=inclusive, --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X,
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --out X, --store X,
+  --device X, --embedder X, --analyzer X, --generator X, --backend X, --backend=torch,
+  --backend=transformers, --backend=onnx]
 polyseme rerun: [<1>, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X]
 polyseme reword: [<1>, --label X, --group X, --model X, --model repeats, --layers X, --pooling X,
@@ -210,7 +300,8 @@ polyseme reword: [<1>, --label X, --group X, --model X, --model repeats, --layer
   --offsets=from-1, --offsets=from-1-inclusive, --offsets=inclusive, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --no-start-token, --mask-token, --index-column X, --exact-targets,
-  --text-language X, --no-segment, --no-saved-reading]
+  --text-language X, --no-segment, --no-saved-reading, --openings X, --where X, --where repeats,
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
 polyseme senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=synset,
   --task=supersense, --task=hypernym, --split X, --split repeats, --split=random,
   --split=stratified, --split=document, --l2 X, --l2 repeats, --passes X, --tuning-rows X,
@@ -218,7 +309,8 @@ polyseme senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=
   --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
-  --analyzer X, --generator X, --no-start-token]
+  --analyzer X, --generator X, --no-start-token, --plain-adam X, --tagger, --save-tagger X,
+  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X]
 polyseme serve: [<1>, <1>=embedder, <1>=analyzer, <1>=generator, <1>=all, --host X, --port X,
   --model X, --model repeats, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --token-file X, --tls-cert X, --tls-key X,
@@ -233,3 +325,11 @@ polyseme store remove: [--store X, <1>, <1> takes several]
 polyseme store show: [--store X, <1>]
 polyseme store usage: [--store X]
 polyseme store verify: [--store X, <1>, <1> takes several, <1> is optional]
+polyseme tag: [<1>, --tagger X, --gold X, --model X, --where X, --where repeats, --by X,
+  --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
+  --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
+  --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]

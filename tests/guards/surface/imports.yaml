@@ -1,7 +1,7 @@
 polyseme: [Activations, GridResult, InputError, LinearProbe, PolysemeError, ReadOptions, Result,
   Whitening, __version__, apply_probe, aspect, check, classify, compare, embed, export_set,
   generate, grid, idioms, judge, load_result, open_set, paraphrase, probe, read_corpus, reword,
-  senses]
+  senses, change, meanings, relatedness, tag]
 polyseme.activations: [Vectors, Pooling, Precision, DEFAULT_MODEL, parse_layers, format_layers,
   EmbedSettings, ModelInfo, Token, Alignment, InlineVectors, SetInfo, Selection, Extraction]
 polyseme.analyses: [IdiomProtocol, Findings, Contrast, Analysis, Context]
@@ -150,8 +150,10 @@ polyseme_flows.judge: [STUDY, JudgeSettings, judge]
 polyseme_flows.paraphrase: [STUDY, ParaphraseSettings, paraphrase]
 polyseme_flows.probe: [STUDY, ProbeSettings, apply_probe, probe]
 polyseme_flows.report.figures: [colour, curve, layer_axis]
+polyseme_flows.report.layout: [panels]
 polyseme_flows.report.legends: [legend_below]
 polyseme_flows.report.page: [Page]
+polyseme_flows.report.phrases: [short_names]
 polyseme_flows.reword: [STUDY, RewordSettings, reword]
 polyseme_flows.senses: [STUDY, SenseSettings, senses]
 polyseme_flows.services: [Services]
@@ -159,6 +161,6 @@ polyseme_flows.serving: [start_server]
 polyseme_flows.settings: [EncoderSettings, Reading, Targets]
 polyseme_flows.steps: [check_models, embed_corpus, sign, stack_models]
 polyseme_flows.steps.labelled: [narrowed]
-polyseme_flows.study: [Outcome, Study]
+polyseme_flows.study: [Outcome, Study, Measure, Parts]
 polyseme_generator.engine: [GeneratorEngine]
 polyseme_generator.servicer: [GeneratorServicer]

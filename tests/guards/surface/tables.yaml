@@ -67,7 +67,8 @@ Analyzer.Senses/predictions: [layer, split, task, row, document, word, lemma, fr
   entropy_rank, truth, static, contextual, whitened, sentence]
 Analyzer.Senses/senses: [layer, split, task, representation, metric, value, low, high, n, lookup,
   majority, ceiling, l2, threshold, discount, plain_value, converged, shared_value, shared_l2,
-  training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high]
+  training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high,
+  frequent_sense, over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high]
 Analyzer.Separability/boundaries: [expression, layer, weight_x, weight_y, intercept]
 Analyzer.Separability/projections: [expression, layer, occurrence, usage, x, y]
 Analyzer.Separability/separability: [expression, layer, train_accuracy, shuffled_train_accuracy, n,
@@ -105,13 +106,13 @@ aspect/epochs: [model, method, seed, epoch, train_loss, train_accuracy, validati
 aspect/layers: [model, method, seed, layer, strength, validation_accuracy, validation_loss, chosen]
 aspect/learning_curve: [model, method, seed, n_train, train_accuracy, validation_accuracy]
 aspect/misclassified: [model, method, seed, test_set, row, line, left, target, right, label,
-  seen_sentence, seen_verb, predicted, probability, verb_only]
+  seen_sentence, seen_verb, predicted, probability, verb_only, sentence, verb]
 aspect/overlap: [test_set, n, sentences, sentences_in_training, verbs, verbs_in_training,
   rows_with_seen_sentence, rows_with_seen_verb, rows_in_training]
 aspect/pairs: [model, method, test_set, pairs, both_right, both_right_low, both_right_high,
   told_apart, told_apart_low, told_apart_high, sentence_accuracy]
 aspect/predictions: [model, method, seed, test_set, row, line, left, target, right, label,
-  seen_sentence, seen_verb, predicted, probability, verb_only]
+  seen_sentence, seen_verb, predicted, probability, verb_only, sentence, verb]
 aspect/probes: [model, method, seed, probe, layer, converged]
 aspect/seeds: [model, method, test_set, seed, accuracy, macro_f1, commonest_prediction, its_share,
   collapsed]
@@ -120,6 +121,19 @@ aspect/steps: [model, method, seed, step, epoch, loss]
 aspect/unseen: [model, method, test_set, subset, accuracy, low, high, n]
 aspect/verb_only: [model, method, test_set, accuracy, low, high, n, whole_sentence, drop, drop_low,
   drop_high]
+change/baselines: [baseline, spearman, low, high, n]
+change/change: [model, word, layer, distance, low, high, p, p_raw, within_first, within_second,
+  excess, n, n_first, n_second]
+change/gold: [model, layer, spearman, low, high, n, spearman_excess, spearman_excess_low,
+  spearman_excess_high, spearman_within, spearman_within_low, spearman_within_high]
+change/gold_overall: [model, spearman, low, high, n, spearman_excess, spearman_excess_low,
+  spearman_excess_high, spearman_within, spearman_within_low, spearman_within_high]
+change/periods: [column, first, second]
+change/skipped: [row, line, reason, text]
+change/uses: [model, row, line, word, period, left, target, right, distinctness, x, y, text,
+  change_graded]
+change/words: [model, word, distance, low, high, p, p_raw, within_first, within_second, excess, n,
+  n_first, n_second, form_shift, p_same_form, shuffles, gold]
 check/duplicates: [row, line, first_row, first_line]
 check/rows: [expression, usage, sentence, text, start, end, spans, surface, tokens, flags,
   window_start, window_end, row, line, doubts]
@@ -135,7 +149,7 @@ compare/similarity: [model_a, layer_a, model_b, layer_b, cka, cka_low, cka_high,
   rsa_high, n, n_rsa]
 compare/skipped: [row, line, reason, text]
 compare/targets: [model_a, layer_a, model_b, layer_b, rsa, row, line, left, target, right,
-  nearest_a, nearest_b]
+  nearest_a, nearest_b, expression, usage, sentence]
 embed/rows: [model, expression, usage, sentence, text, start, end, spans, surface, tokens, flags,
   window_start, window_end, row, line, doubts]
 embed/sets: [model, set, layers, n]
@@ -217,12 +231,36 @@ idioms/similarity_by_layer: [model, layer, n_expressions, cosine, low, high, n_s
 idioms/skipped: [row, line, reason, text]
 idioms/usages: [order, usage, n]
 judge/check: [sentence1, sentence2, score, is_paraphrase, label, model]
-judge/judgements: [sentence1, sentence2, score, is_paraphrase, label, line, model]
+judge/criteria: [language, model, threshold, second_judge, facts_compared]
+judge/judgements: [sentence1, sentence2, score, is_paraphrase, label, line, model, row, reason,
+  detail]
 judge/skipped: [row, line, reason, text]
 judge/summary: [model, method, passed_check, n, share_yes, share_yes_low, share_yes_high,
   n_labelled, accuracy, accuracy_low, accuracy_high, majority_accuracy, auc, auc_low, auc_high,
   word_overlap_auc, word_overlap_auc_low, word_overlap_auc_high, edit_distance_auc,
-  edit_distance_auc_low, edit_distance_auc_high, n_groups]
+  edit_distance_auc_low, edit_distance_auc_high, n_groups, judge_alone_accuracy]
+meanings of two models/differences: [model, minus_model, difference, low, high, n]
+meanings of two models/layers: [model, layer, accuracy, low, high, balanced_accuracy, baseline,
+  form_baseline, n_significant, n_words, n]
+meanings of two models/meanings: [model, word, layer, accuracy, low, high, balanced_accuracy,
+  baseline, form_baseline, shortfall, p, p_raw, n]
+meanings of two models/predictions: [model, row, line, left, target, right, word, sense, predicted,
+  role, layer, suspect, leaning, x, y, expression, usage, sentence]
+meanings of two models/senses: [model, word, sense, recall, n, n_uses, mistaken_for]
+meanings of two models/skipped: [row, line, reason, text, file]
+meanings of two models/summary: [model, accuracy, low, high, balanced_accuracy, baseline,
+  form_baseline, n_significant, n_words, n]
+meanings of two models/words: [model, word, layer, accuracy, low, high, balanced_accuracy,
+  baseline, form_baseline, shortfall, gain, gain_low, gain_high, ceiling, p, p_raw, n, n_uses,
+  n_senses, note]
+meanings that are found/cluster_summary: [model, word, layer, cluster, n, share, stability, form,
+  form_share]
+meanings that are found/clusters: [model, row, word, layer, cluster, line, left, target, right,
+  typicality, x, y, expression, usage, sentence]
+meanings that are found/skipped: [row, line, reason, text]
+meanings that are found/typical: [model, word, cluster, typicality, row, line, left, target, right]
+meanings that are found/word_clusters: [model, word, layer, clusters, separation, stability,
+  same_number, by_form, n, n_independent]
 paraphrase/by_corpus: [corpus, model, prompt, decoding, n, format_rate, format_rate_low,
   format_rate_high, n_formatted, meaning_preserved, meaning_preserved_low, meaning_preserved_high,
   levenshtein, levenshtein_low, levenshtein_high, jaccard, jaccard_low, jaccard_high,
@@ -232,7 +270,7 @@ paraphrase/by_corpus: [corpus, model, prompt, decoding, n, format_rate, format_r
   self_bleu_after_high]
 paraphrase/candidates: [sentence, corpus, line, source, language, model, prompt, examples,
   example_set, start, decoding, rank, output, score, text, formatted, finished, status, reason,
-  judge_score, levenshtein, jaccard, toxicity, group]
+  judge_score, levenshtein, jaccard, toxicity, group, opening, reordering, detail, offer]
 paraphrase/choice: [model, prompt, decoding, n_choosing, n, kept_rate, kept_rate_low,
   kept_rate_high, others_kept_rate]
 paraphrase/configurations: [model, prompt, decoding, examples, example_set, start, n, format_rate,
@@ -240,15 +278,53 @@ paraphrase/configurations: [model, prompt, decoding, examples, example_set, star
   meaning_preserved_high, levenshtein, levenshtein_low, levenshtein_high, jaccard, jaccard_low,
   jaccard_high, preserved_levenshtein, preserved_levenshtein_low, preserved_levenshtein_high,
   copy_rate, copy_rate_low, copy_rate_high, kept_rate, kept_rate_low, kept_rate_high]
+paraphrase/criteria: [language, model, threshold, second_judge, facts_compared]
 paraphrase/effects: [model, claim, measure, verdict, n_sources, n_pairs, before, after, difference,
   low, high, p, p_holm]
 paraphrase/failures: [corpus, line, source, candidates, rejected, meaning_lost, reasons]
 paraphrase/judge_check: [sentence1, sentence2, score, is_paraphrase, label, model]
 paraphrase/paraphrases: [corpus, line, source, paraphrase, judge_score, levenshtein, jaccard,
-  model, prompt, decoding, reason]
+  model, prompt, decoding, reason, reordering, row]
 paraphrase/review: [source, text, decision, reason, judge_score, format_version]
 paraphrase/skipped: [row, line, reason, text, corpus]
 paraphrase/toxicity: [model, example_set, n, toxicity, toxicity_low, toxicity_high]
+probe in parts/best: [expression, model, layer, accuracy, low, high, n, majority, lookup, layer_0,
+  chance, control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1,
+  new_word_accuracy, n_new_words, layers, shuffled, baseline, gain, gain_low, gain_high]
+probe in parts/classes: [expression, model, label, precision, recall, f1, n, n_predicted]
+probe in parts/confusion: [expression, model, label, predicted, n]
+probe in parts/controls: [expression, model, control, accuracy, low, high, gain, gain_low,
+  gain_high]
+probe in parts/differences: [expression, between, model_a, layer_a, model_b, layer_b, difference,
+  low, high, p, p_raw, n]
+probe in parts/left_out: [expression, row, line, reason, text, file]
+probe in parts/part_columns: [part, table, column, type]
+probe in parts/part_differences: [table, measure, model, layer, part_a, part_b, value_a, value_b,
+  difference, low, high]
+probe in parts/parts: [by, part, n, finding, reason, signature]
+probe in parts/predictions: [expression, model, row, line, left, target, right, fold, layer, label,
+  predicted, probability, usage, sentence]
+probe in parts/probe: [expression, model, layer, accuracy, low, high, n, majority, lookup, layer_0,
+  chance, control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1,
+  new_word_accuracy, n_new_words, validation_accuracy, strength, converged]
+probe in parts/skipped: [row, line, reason, text, file, part]
+probe in parts/tuning: [expression, model, layer, fold, strength, validation_accuracy,
+  validation_loss, chosen, n_train, n_validation, n_test]
+probe of numbers/best: [model, layer, r2, low, high, spearman, spearman_low, spearman_high, n,
+  mean, lookup, layer_0, control_r2, selectivity, selectivity_low, selectivity_high, rmse,
+  new_word_r2, n_new_words, layers, shuffled, baseline, gain, gain_low, gain_high]
+probe of numbers/controls: [model, control, r2, low, high, gain, gain_low, gain_high]
+probe of numbers/differences: [between, model_a, layer_a, model_b, layer_b, difference, low, high,
+  p, p_raw, n]
+probe of numbers/left_out: [row, line, reason, text, file]
+probe of numbers/predictions: [model, row, line, left, target, right, fold, layer, label,
+  predicted, error, text, period, change_graded]
+probe of numbers/probe: [model, layer, r2, low, high, spearman, spearman_low, spearman_high, n,
+  mean, lookup, layer_0, control_r2, selectivity, selectivity_low, selectivity_high, rmse,
+  new_word_r2, n_new_words, validation_r2, strength]
+probe of numbers/skipped: [row, line, reason, text, file]
+probe of numbers/tuning: [model, layer, fold, strength, validation_r2, validation_loss, chosen,
+  n_train, n_validation, n_test]
 probe of two models/best: [model, layer, accuracy, low, high, n, majority, lookup, layer_0,
   control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1, new_word_accuracy,
   n_new_words, layers, chance, shuffled, baseline, gain, gain_low, gain_high]
@@ -259,7 +335,7 @@ probe of two models/differences: [between, model_a, layer_a, model_b, layer_b, d
   high, p, p_raw, n]
 probe of two models/left_out: [row, line, reason, text, file]
 probe of two models/predictions: [model, row, line, left, target, right, fold, layer, label,
-  predicted, probability]
+  predicted, probability, sentence, verb]
 probe of two models/probe: [model, layer, accuracy, low, high, n, majority, lookup, layer_0,
   control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1, new_word_accuracy,
   n_new_words, validation_accuracy, strength, converged, chance]
@@ -277,7 +353,7 @@ probe with permutations/differences: [between, model_a, layer_a, model_b, layer_
   high, p, p_raw, n]
 probe with permutations/left_out: [row, line, reason, text, file]
 probe with permutations/predictions: [model, row, line, left, target, right, fold, layer, label,
-  predicted, probability]
+  predicted, probability, sentence, verb]
 probe with permutations/probe: [model, layer, accuracy, low, high, n, majority, lookup, layer_0,
   chance, control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1,
   new_word_accuracy, n_new_words, validation_accuracy, strength, converged]
@@ -305,7 +381,7 @@ probe-erase/erasure: [model, layer, accuracy, low, high, unerased, unerased_low,
   concept_majority, directions, n, remainder, remainder_low, remainder_high, check]
 probe-erase/left_out: [row, line, reason, text, file]
 probe-erase/predictions: [model, row, line, left, target, right, fold, layer, label, predicted,
-  probability]
+  probability, sentence, verb]
 probe-erase/probe: [model, layer, accuracy, low, high, n, majority, lookup, layer_0,
   control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1, new_word_accuracy,
   n_new_words, validation_accuracy, strength, converged, chance]
@@ -323,7 +399,7 @@ probe/differences: [between, model_a, layer_a, model_b, layer_b, difference, low
   n]
 probe/left_out: [row, line, reason, text, file]
 probe/predictions: [model, row, line, left, target, right, fold, layer, label, predicted,
-  probability]
+  probability, expression, usage, sentence]
 probe/probe: [model, layer, accuracy, low, high, n, majority, lookup, layer_0, control_accuracy,
   selectivity, selectivity_low, selectivity_high, macro_f1, new_word_accuracy, n_new_words,
   description_bits, compression, prior_compression, validation_accuracy, strength, converged,
@@ -331,6 +407,38 @@ probe/probe: [model, layer, accuracy, low, high, n, majority, lookup, layer_0, c
 probe/skipped: [row, line, reason, text, file]
 probe/tuning: [model, layer, fold, strength, validation_accuracy, validation_loss, chosen, n_train,
   n_validation, n_test]
+relatedness of labels/baselines: [baseline, spearman, low, high, auc, auc_low, auc_high, accuracy,
+  accuracy_low, accuracy_high, accuracy_fitted, threshold, n, words]
+relatedness of labels/combined: [model, spearman, low, high, auc, auc_low, auc_high, accuracy,
+  accuracy_low, accuracy_high, accuracy_fitted, threshold, n, words]
+relatedness of labels/cosines: [model, row, layer, cosine, standardised]
+relatedness of labels/differences: [comparison, measure, model, similarity, layer, minus_model,
+  minus_similarity, minus_layer, difference, low, high, p, p_raw, n]
+relatedness of labels/pairs: [model, row, line, word, rating, layer, cosine, standardised,
+  disagreement, same, combined, same_combined, use1, use2, sentence1, sentence2, first, second,
+  label]
+relatedness of labels/relatedness: [model, layer, spearman, low, high, auc, auc_low, auc_high,
+  accuracy, accuracy_low, accuracy_high, accuracy_fitted, threshold, spearman_standardised,
+  spearman_standardised_low, spearman_standardised_high, auc_standardised, auc_standardised_low,
+  auc_standardised_high, accuracy_standardised, accuracy_standardised_low,
+  accuracy_standardised_high, accuracy_fitted_standardised, threshold_standardised, n, words,
+  chosen]
+relatedness of labels/skipped: [row, line, reason, text, file]
+relatedness of labels/words: [model, word, layer, spearman, n]
+relatedness of ratings/baselines: [baseline, spearman, low, high, pearson, spearman_fitted, n,
+  words]
+relatedness of ratings/combined: [model, spearman, low, high, pearson, spearman_fitted, n, words]
+relatedness of ratings/cosines: [model, row, layer, cosine, standardised]
+relatedness of ratings/differences: [comparison, measure, model, similarity, layer, minus_model,
+  minus_similarity, minus_layer, difference, low, high, p, p_raw, n]
+relatedness of ratings/pairs: [model, row, line, word, rating, layer, cosine, standardised,
+  disagreement, combined, use1, use2, sentence1, sentence2, first, second, label]
+relatedness of ratings/raters: [spearman, low, high, alpha, n, ratings]
+relatedness of ratings/relatedness: [model, layer, spearman, low, high, pearson, spearman_fitted,
+  spearman_standardised, spearman_standardised_low, spearman_standardised_high,
+  pearson_standardised, spearman_fitted_standardised, n, words, chosen]
+relatedness of ratings/skipped: [row, line, reason, text, file]
+relatedness of ratings/words: [model, word, layer, spearman, n]
 reword/augmentation: [model, layer, originals_only, originals_only_low, originals_only_high,
   with_rewordings, with_rewordings_low, with_rewordings_high, with_copies, with_copies_low,
   with_copies_high, gain, gain_low, gain_high, gain_over_copies, gain_over_copies_low,
@@ -342,7 +450,9 @@ reword/best_augmentation: [model, layers, originals_only, originals_only_low, or
 reword/best_transfer: [model, layers, originals, originals_low, originals_high, rewordings,
   rewordings_low, rewordings_high, change, change_low, change_high, agreement, agreement_low,
   agreement_high, n, majority, lookup]
-reword/candidates: [example, source, text, reason, rank, levenshtein, judge_score, copy_penalty]
+reword/candidates: [example, source, text, reason, rank, levenshtein, judge_score, copy_penalty,
+  detail, opening]
+reword/criteria: [language, model, threshold, second_judge, facts_compared]
 reword/distances: [model, example, layer, moved, same_label, other_label]
 reword/enlarged: [expression, usage, text, start, end, spans, surface, row, line, origin,
   label_origin, written_by, family]
@@ -350,9 +460,10 @@ reword/judge_check: [sentence1, sentence2, score, is_paraphrase, label, model]
 reword/movement: [model, layer, moved, moved_low, moved_high, same_label, same_label_low,
   same_label_high, other_label, other_label_low, other_label_high, margin, margin_low, margin_high,
   n, among]
-reword/predictions: [model, example, fold, layer, label, of_source, of_rewording]
+reword/predictions: [model, example, fold, layer, label, of_source, of_rewording, row, line,
+  expression, usage, sentence]
 reword/rewordings: [source, text, start, end, kept, reason, label, levenshtein, judge_score,
-  copy_penalty, spans, source_spans, example, row, line]
+  copy_penalty, spans, source_spans, example, row, line, detail, expression, usage, sentence]
 reword/share_kept: [label, n, n_kept, share_kept, share_kept_low, share_kept_high, levenshtein]
 reword/skipped: [row, line, reason, text]
 reword/transfer: [model, layer, originals, originals_low, originals_high, rewordings,
@@ -376,8 +487,19 @@ senses of two models/predictions: [model, layer, split, task, row, document, wor
   frequency, entropy_rank, truth, static, contextual, whitened, sentence]
 senses of two models/senses: [model, layer, split, task, representation, metric, value, low, high,
   n, lookup, majority, ceiling, l2, threshold, discount, plain_value, converged, shared_value,
-  shared_l2, training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high]
+  shared_l2, training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high,
+  frequent_sense, over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high]
 senses of two models/skipped: [row, line, reason, text]
+senses with a tagger/senses: [model, layer, split, task, representation, metric, value, low, high,
+  n, lookup, majority, ceiling, frequent_sense, over_lookup, over_lookup_low, over_lookup_high,
+  over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high, converged, training_rows]
+senses with a tagger/skipped: [row, line, reason, text]
+senses with a tagger/tagger: [model, layer, split, task, targets, value, low, high, n, baseline,
+  gain, gain_low, gain_high]
+senses with a tagger/tagger_confidence: [model, layer, split, confidence, accuracy, n]
+senses with a tagger/tagger_layers: [model, layer, split, first, last, accuracy, chosen, n]
+senses with a tagger/tagger_predictions: [model, layer, split, row, document, word, lemma, senses,
+  uses, synset, supersense, predicted_synset, predicted_supersense, confidence]
 senses/correlations: [model, layer, split, task, metric, entropy_rank, measure, spearman, p, bins]
 senses/examples: [model, layer, split, task, row, document, word, lemma, frequency, entropy_rank,
   truth, static, contextual, whitened, outcome, n, text, start, end, sentence]
@@ -390,6 +512,13 @@ senses/predictions: [model, layer, split, task, row, document, word, lemma, freq
   entropy_rank, truth, static, contextual, whitened, sentence]
 senses/senses: [model, layer, split, task, representation, metric, value, low, high, n, lookup,
   majority, ceiling, l2, threshold, discount, plain_value, converged, shared_value, shared_l2,
-  training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high]
+  training_rows, method, iterations, over_lookup, over_lookup_low, over_lookup_high,
+  frequent_sense, over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high]
 senses/skipped: [row, line, reason, text]
 senses/thresholds: [model, layer, split, task, representation, threshold, precision, recall, f1]
+tag/confidence: [confidence, accuracy, n]
+tag/scores: [targets, f1, low, high, n, precision, recall, first_sense, gain, gain_low, gain_high]
+tag/skipped: [row, line, reason, text]
+tag/supersenses: [supersense, n, share]
+tag/tags: [row, sense_key, synset, supersense, confidence, gloss, candidates, lemma, pos, text,
+  spans, surface, start, end, line, id, gold]
