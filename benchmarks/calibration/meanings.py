@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.calibration.cells import Cell, Interval, Test
 from polyseme.corpus import Example, Span
 from polyseme.errors import InputError
 from polyseme.progress import silent
+from polyseme_analyzer import intervals
 from polyseme_analyzer.meanings.analysis import score
+from polyseme_analyzer.meanings.means import mean_of_words
 from polyseme_analyzer.meanings.requests import MeaningsOptions
 from polyseme_analyzer.meanings.uses import gather
 from polyseme_flows.meanings.given.differences import differences
@@ -117,6 +120,17 @@ def simulate(design: Design, rng: np.random.Generator) -> Iterator[Interval | Te
     yield Test("any word, at its best layer", bool(summary["n_significant"]), null)
 
 
+@cache
+def _word(right: int) -> dict[str, float]:
+    return intervals.rate(np.arange(50) < right).columns("accuracy")
+
+
+def nearly_perfect(rng: np.random.Generator) -> Iterator[Interval]:
+    """The mean alone, where most words have no error and so no room above."""
+    words = pd.DataFrame(map(_word, rng.binomial(50, 0.99, 100).tolist()))
+    yield Interval("mean accuracy at a layer", *mean_of_words(words, "accuracy")[1:], 0.99)
+
+
 _DESIGNS = {
     "20 uses in turn, no signal": Design(20, balanced=True),
     "60 uses of three unequal senses": Design(60, shares=(0.6, 0.3, 0.1), signal=2.5),
@@ -132,3 +146,4 @@ CELLS = [
     Cell(name, partial(simulate, design), quick=name == "80 uses in groups of 4, no signal")
     for name, design in _DESIGNS.items()
 ]
+CELLS.append(Cell("100 words of 50 test uses, 99% right", nearly_perfect, quick=True))

@@ -50,7 +50,7 @@ def scatter_figure(points: pd.DataFrame, most: int = 6) -> Figure:
         ]:
             if len(own):
                 number = list(keys).index(kind) if kind in keys else len(keys)
-                look = _POINTS | {"color": CONTROL, "marker": "."}
+                look: dict[str, Any] = _POINTS | {"color": CONTROL, "marker": "."}
                 if kind is not None:
                     look |= {"color": colour(number), "marker": _MARKERS[number % len(_MARKERS)]}
                 # A legend drops a label that begins with an underscore.

@@ -18,5 +18,9 @@ def mean_of_words(table: pd.DataFrame, column: str) -> Estimate:
     if np.isnan(low).all():
         return Estimate(mean)
     reaches = np.nan_to_num([values - low, high - values], nan=1.0)
+    if len(values) > 1:
+        # Near 1 a word has little room above, but a mean varies as much upward as downward. The
+        # geometric mean of a skewed interval's two reaches is about its symmetric one.
+        reaches = np.maximum(reaches, np.sqrt(reaches.clip(min=0).prod(axis=0)))
     down, up = np.linalg.norm(reaches, axis=1) / len(values)
     return Estimate(mean, max(mean - down, -1.0 if own else 0.0), min(mean + up, 1.0))

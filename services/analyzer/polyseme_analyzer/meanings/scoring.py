@@ -67,7 +67,7 @@ class Scoring:
     @cached_property
     def chosen(self) -> Integers:
         """For each use, the best layer in a study from which it is absent, if it is scored."""
-        return self._choices[self._folds]
+        return np.take(self._choices, self._folds)
 
     @cached_property
     def answers(self) -> Integers:

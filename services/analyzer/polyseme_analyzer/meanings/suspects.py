@@ -23,7 +23,7 @@ def suspects(word: Word, cosines: Floats) -> tuple[Floats, Flags]:
     places, flagged = np.full(len(wrong), np.nan), np.zeros_like(wrong)
     for given, other in {*zip(word.senses[wrong], predicted[wrong], strict=True)}:
         usable = np.isfinite(cosines[:, [given, other]]).all(axis=1)
-        leaning = np.zeros(len(usable))
+        leaning = np.zeros(len(wrong))
         leaning[usable] = cosines[usable, other] - cosines[usable, given]
         sides = [leaning[usable & (word.senses == sense)] for sense in (given, other)]
         if min(map(len, sides)) < _LEAST_USES:

@@ -61,12 +61,12 @@ class Word:
     def learnable(self) -> Flags:
         """For each use, whether anything outside its own group teaches its sense."""
         # NONE finds the 0 at the end.
-        return np.greater(np.append(self.sources, 0)[self.senses], self.teaches)
+        return np.asarray(np.append(self.sources, 0)[self.senses] > self.teaches)
 
     @property
     def overlaps(self) -> Flags:
         """The training rows that gave way to test rows."""
-        return np.logical_and(self.senses != NONE, ~self.teaches & ~self.scored)
+        return np.asarray((self.senses != NONE) & ~self.teaches & ~self.scored)
 
     @cached_property
     def obstacle(self) -> str:
