@@ -7,6 +7,14 @@ from typing import Any
 
 from polyseme import plugins
 
+#: Flags that came after others which begin alike. An abbreviation of both stays the older one's.
+_LATER = frozenset(
+    (
+        *("--where", "--by", "--label-as", "--tagger", "--tagger-layers", "--gloss-model"),
+        *("--judge-threshold", "--second-judge", "--openings", "--offer", "--language"),
+    )
+)
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, define: Callable[["Parser"], None] | None = None, **options: Any) -> None:
@@ -32,6 +40,12 @@ class Parser(argparse.ArgumentParser):
     def parse_known_args(self, *arguments: Any, **options: Any) -> Any:
         self._load()
         return super().parse_known_args(*arguments, **options)
+
+    def _get_option_tuples(self, option_string: str) -> Any:
+        """argparse's flags that an abbreviation could mean."""
+        found = super()._get_option_tuples(option_string)
+        older = [each for each in found if each[1] not in _LATER]
+        return older if len(older) == 1 else found
 
     def _load(self) -> None:
         define, self._define = self._define, None
