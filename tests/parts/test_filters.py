@@ -156,3 +156,21 @@ def test_a_pair_stays_whole():
     alike = ReadOptions(where="sense1 = `sense2`")
     assert [e.row for e in read_corpus(rows, alike).examples] == [1, 1, 2, 2]
     assert [pair.row for pair in read_pairs(rows, alike).pairs] == [1, 2]
+
+
+def test_a_comma_that_may_set_off_thousands_is_refused_where_it_decides():
+    counts = pd.DataFrame({"count": ["450", "1,350", "12,000"], "other": ["2", "2", "2"]})
+    for where in ("count > 1000", "count = 12", "other < `count`"):
+        with pytest.raises(InputError, match=r"'1.*,.*0' may have a decimal mark or a separator"):
+            matching(counts, where)
+    assert list(matching(counts, "count != 450")) == [False, True, True]
+    assert list(matching(counts, "count = '1,350'")) == [False, True, False]
+    decimals = pd.DataFrame({"time": ["0,45", "1,350", "12,000"]})
+    assert list(matching(decimals, "time > 2")) == [False, False, True]
+
+
+def test_a_quoted_number_is_said_to_order_by_characters(caplog):
+    matching(ROWS, "id > 'w'")
+    assert not caplog.text
+    matching(ROWS, "rating > '3,5'")
+    assert "'3,5' is in quotes, so 'rating' is ordered by its characters" in caplog.text

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -16,9 +18,11 @@ from polyseme.errors import InputError
 from polyseme.readers.condition_syntax import Comparison, Condition, comparisons, parse
 from polyseme.readers.labels import label_key
 from polyseme.readers.matching import fold
-from polyseme.readers.numbers import as_number, is_missing
+from polyseme.readers.numbers import IN_DOUBT, as_number, in_doubt, is_missing
 from polyseme.readers.records import cell_text
 from polyseme.readers.rows import quoted
+
+log = logging.getLogger(__name__)
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     **dict.fromkeys(("=", "=="), operator.eq),
@@ -37,7 +41,11 @@ _NO, _UNKNOWN, _YES = -1, 0, 1
 
 def matching(frame: pd.DataFrame, where: str, *, exact: bool = False) -> NDArray[np.bool_]:
     """For each row, whether a filter such as ``rating >= 3 and pos in (noun, verb)`` keeps it."""
-    return Filter(frame, "the table", exact).keeps([where])
+    chooser = Filter(frame, "the table", exact)
+    kept = chooser.keeps([where])
+    for warning in chooser.warnings:
+        log.warning("%s", warning)
+    return kept
 
 
 def _number(cell: str) -> float | None:
@@ -97,6 +105,7 @@ class Filter:
         pairs = list(zip(cells, others, strict=True))
         truths = {pair: self._holds(comparison, *pair) for pair in dict.fromkeys(pairs)}
         if self._careful:
+            self._look_at_numbers(comparison, truths)
             self._look_for_slips(comparison, truths)
         return np.array([truths[pair] for pair in pairs], dtype=np.int8)
 
@@ -108,6 +117,29 @@ class Filter:
         if comparison.operator in _ORDERING and (kind != "text" or not cell.strip()):
             return _UNKNOWN
         return _YES if holds(self.key(cell), self.key(other)) else _NO
+
+    def _look_at_numbers(self, comparison: Comparison, truths: dict[tuple[str, str], int]) -> None:
+        """For a number whose other reading would keep other rows."""
+        column, term = quoted(comparison.column), comparison.term
+        if term.kind == "text":
+            bare = replace(comparison, term=replace(term, kind="bare"))
+            if comparison.operator in _ORDERING and any(
+                self._holds(bare, *pair) not in (truth, _UNKNOWN) for pair, truth in truths.items()
+            ):
+                self.warnings.append(
+                    f"{self._source}: {quoted(term.text)} is in quotes, so {column} is ordered by "
+                    "its characters, and 10 is less than 9. Write a number bare, with a point"
+                )
+            return
+        doubtful = [in_doubt(side) for side in zip(*truths, strict=True)]
+        for pair, truth in truths.items():
+            sides = zip(pair, doubtful, strict=True)
+            cells = [re.sub("[.,]", "", cell) if cell in own else cell for cell, own in sides]
+            if cells != list(pair) and self._holds(comparison, *cells) != truth:
+                cell = pair[pair[0] not in doubtful[0]]
+                raise InputError(
+                    f"{self._source}: the filter compares {column}, and {quoted(cell)} {IN_DOUBT}"
+                )
 
     def _look_for_slips(self, comparison: Comparison, truths: dict[tuple[str, str], int]) -> None:
         column, term = quoted(comparison.column), comparison.term

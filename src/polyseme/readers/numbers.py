@@ -14,6 +14,10 @@ _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}%?")
 # These cannot be read in two ways: 1,234.5, 1.234,5 and 1 234,5.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _MISSING = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))
+IN_DOUBT = (
+    "may have a decimal mark or a separator of thousands. Write decimals with a point "
+    "throughout, and thousands with no separator"
+)
 
 
 def is_missing(cell: str) -> bool:
@@ -35,6 +39,14 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return 2 * sum(numbers) > len(numbers)
 
 
+def in_doubt(cells: Iterable[str]) -> set[str]:
+    """Those such as ``1,234``, where the others do not show the mark to be the decimal one."""
+    texts = {cell: _tidy(cell) for cell in set(cells) if as_number(cell) is not None}
+    decimal = {m for text in texts.values() if not _EITHER_WAY.fullmatch(text) for m in text}
+    other = "," if "," not in decimal else "." if "." not in decimal else None
+    return {cell for cell, text in texts.items() if other and other in text}
+
+
 def read_numbers(column: str, cells: Sequence[str], where: Callable[[int], str]) -> list[float]:
     """NaN for a missing one. ``where`` gives the file and line of the cell with that position.
 
@@ -51,13 +63,7 @@ def read_numbers(column: str, cells: Sequence[str], where: Callable[[int], str])
         lambda text: as_number(text) is None,
         "is not a number such as 1234.5 or 1234,5. Correct it, or empty the cell",
     )
-    decimal = {m for text in texts.values() if not _EITHER_WAY.fullmatch(text) for m in text}
-    other = "," if "," not in decimal else "." if "." not in decimal else None
-    refuse(
-        lambda text: other and other in text,
-        "may have a decimal mark or a separator of thousands. Write decimals with a point "
-        "throughout, and thousands with no separator",
-    )
+    refuse(in_doubt(texts.values()).__contains__, IN_DOUBT)
     percent = 2 * sum("%" in text for text in texts.values()) > len(texts)
     refuse(
         lambda text: ("%" in text) != percent,
