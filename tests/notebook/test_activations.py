@@ -1,5 +1,7 @@
 """A notebook's questions, answered by the handle and by NumPy or scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,3 +108,20 @@ def test_neighbours_are_scikit_learns(acts, monkeypatch):
 def test_a_new_sentence_finds_its_stored_twin(acts, tiny_bert):
     found = polyseme.embed([SENTENCES[3]], tiny_bert).neighbours(3, 1, among=acts)
     assert (found["neighbour"][0], found["cosine"][0]) == (3, pytest.approx(1, abs=1e-5))
+
+
+def test_layers_are_written_as_for_embed(acts):
+    np.testing.assert_array_equal(acts.mean("1,-1"), acts.mean([1, 3]))
+    np.testing.assert_array_equal(acts.similarity("all"), acts.similarity(range(4)))
+    for layers, message in (("12", "has no layer 12"), (1.5, "whole numbers"), ([], "whole")):
+        with pytest.raises(InputError, match=message):
+            acts.similarity(layers)
+
+
+def test_a_slip_in_a_filter_and_another_model_get_a_warning(acts, caplog):
+    acts.where("surface != bnak")
+    assert "no row has 'bnak'" in caplog.text
+    acts.similarity(1, acts[:2])
+    assert "other weights" not in caplog.text
+    acts.similarity(1, replace(acts, model=replace(acts.model, weights_digest="other")))
+    assert "other weights" in caplog.text

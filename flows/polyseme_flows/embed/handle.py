@@ -1,5 +1,6 @@
 """A small handle on stored vectors, with the rows that they belong to."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from polyseme.activations import ModelInfo, Vectors, format_layers
+from polyseme.activations import ModelInfo, Vectors, format_layers, parse_layers
 from polyseme.corpus import Corpus
 from polyseme.errors import InputError
 from polyseme.protocols import Embedder
@@ -21,6 +22,8 @@ from polyseme_flows.embed.numeric import with_numbers
 from polyseme_flows.services import embedder_at
 from polyseme_flows.settings import Endpoints, PathLike
 from polyseme_flows.steps.aligning import unaligned_rows
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,13 +58,10 @@ class Activations:
 
     def mean(self, layers: int | Iterable[int] | None = None) -> Vectors:
         """(targets, width): each target's mean over these layers, by default all of ``layers``."""
-        given = self.layers if layers is None else layers
-        chosen = list(given) if isinstance(given, Iterable) else [given]
-        if not chosen:
-            raise InputError("a mean needs at least one layer")
-        total = np.array(self.layer(int(chosen[0])))
+        chosen = (layers is not None and parse_layers(layers)) or self.layers
+        total = np.array(self.layer(chosen[0]))
         for layer in chosen[1:]:
-            total += self.layer(int(layer))
+            total += self.layer(layer)
         total /= len(chosen)
         return total
 
@@ -121,7 +121,14 @@ class Activations:
                 f"{self.model.name} and {other.model.name} have vectors of different widths. "
                 "polyseme.compare compares models"
             )
-        chosen = list(layers) if isinstance(layers, Iterable) else layers
+        if other is not None and other.model.weights_digest != self.model.weights_digest:
+            log.warning(
+                "%s and %s have other weights, so a cosine between their vectors means nothing "
+                "unless one was trained from the other. polyseme.compare compares models",
+                self.model.name,
+                other.model.name,
+            )
+        chosen = parse_layers(layers) or self.layers
         ours = self.mean(chosen)
         return ours, ours if other is None else other.mean(chosen)
 
