@@ -70,3 +70,19 @@ def test_a_hook_is_refused_since_it_would_not_run(tiny_bert):
     model.encoder.layer[1].register_forward_hook(lambda module, inputs, output: output)
     with pytest.raises(PolysemeError, match=r"a hook on encoder\.layer\.1"):
         polyseme.embed(MARKED, model)
+
+
+def test_a_module_that_would_not_run_is_refused(tiny_bert):
+    model = AutoModel.from_pretrained(tiny_bert)
+    model.pooler = torch.nn.Identity()
+    polyseme.embed(MARKED, model)
+    layers = model.encoder.layer
+    layers.append(layers[0])
+    with pytest.raises(PolysemeError, match=r"a BertLayer as encoder\.layer\.3, which its conf"):
+        polyseme.embed(MARKED, model)
+    del layers[3]
+    layers[0].intermediate.intermediate_act_fn = torch.nn.Tanh()
+    with pytest.raises(PolysemeError, match=r"a Tanh as encoder\.layer\.0\.intermediate"):
+        polyseme.embed(MARKED, model)
+    with pytest.raises(PolysemeError, match=r"one of transformers', .* not a Sequential"):
+        polyseme.embed(MARKED, torch.nn.Sequential(model))

@@ -22,13 +22,26 @@ class LentSource(ModelSource):
     module: "weakref.ref[Any]" = field(kw_only=True, compare=False)
     #: A hash of the weights when they were lent.
     tensors: str = field(kw_only=True)
+    #: The class of each of its parts.
+    parts: dict[str, str] = field(kw_only=True, compare=False)
     #: Where the tokenizer is, if none came with the model.
     origin: ModelSource | None = field(kw_only=True)
     #: Deleted with this source.
     folder: tempfile.TemporaryDirectory[str] = field(kw_only=True, compare=False)
 
     def weights_digest(self) -> str:
-        return digest([self._sha256("config.json"), self.tensors])
+        return digest([self._sha256("config.json"), self.tensors, self.parts])
+
+    def refuse_other_parts(self, built: Any) -> None:
+        """``built`` is what the configuration gives, and will run in the model's place."""
+        expected = _parts(built)
+        for name, kind in self.parts.items():
+            added = expected.get(name.rpartition(".")[0]) == "ModuleList" and name not in expected
+            if added or expected.get(name, kind) != kind:
+                raise ModelError(
+                    f"{self.name} has a {kind} as {name}, which its configuration does not give. "
+                    "polyseme takes only the configuration and the weights"
+                )
 
     def copied_weights(self) -> dict[str, Any]:
         """An engine keeps its models, and may train them, so it must share no tensor."""
@@ -44,6 +57,11 @@ def by_name(given: object) -> object:
     """A ``model`` argument, with a name in the place of each loaded model."""
     if isinstance(given, LoadedModel):
         return lend(given)
+    if hasattr(given, "state_dict") or hasattr(given, "save_pretrained"):
+        raise ModelError(
+            "a loaded model is one of transformers', alone or as (model, tokenizer), and not a "
+            f"{type(given).__name__}"
+        )
     if isinstance(given, str) or not isinstance(given, Iterable):
         return given
     items = list(given)
@@ -67,11 +85,17 @@ def lend(model: Any, tokenizer: Any = None) -> str:
         if part is not None:
             part.save_pretrained(folder.name)
     files = {file.name: file_digest(file) for file in Path(folder.name).iterdir() if file.is_file()}
-    tensors = _tensors_digest(model.state_dict())
-    short = digest([tensors, files])[:8]
+    tensors, parts = _tensors_digest(model.state_dict()), _parts(model)
+    short = digest([tensors, files, parts])[:8]
     name = f"{Path(known_as).name or model.config.model_type}{LOADED}{short}"
     source = LentSource(
-        name, folder.name, module=weakref.ref(model), tensors=tensors, origin=origin, folder=folder
+        name,
+        folder.name,
+        module=weakref.ref(model),
+        tensors=tensors,
+        parts=parts,
+        origin=origin,
+        folder=folder,
     )
     LENT[name] = source
     weakref.finalize(model, _forget, name, folder.name)
@@ -97,6 +121,12 @@ def _check(model: Any, name: str) -> None:
                 f"{name} has a hook on {where or 'its input or output'}, which polyseme would "
                 "not run: remove it first"
             )
+
+
+def _parts(model: Any) -> dict[str, str]:
+    """Those below any head. No vector passes through the pooler."""
+    own = model.base_model.named_modules(remove_duplicate=False)
+    return {name: type(part).__name__ for name, part in own if name and "pooler" not in name}
 
 
 def _tensors_digest(tensors: dict[str, Any]) -> str:

@@ -88,6 +88,7 @@ def load_weights(
     with torch.device("meta"):
         empty = auto.from_config(config, trust_remote_code=False)
     if isinstance(source, LentSource):
+        source.refuse_other_parts(empty)
         weights = source.copied_weights()
     else:
         weights = merged_weights(source, transformers)
