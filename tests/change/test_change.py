@@ -82,7 +82,7 @@ def test_it_finds_the_changed_word_and_tells_a_shift_of_forms_from_it(result):
     assert set(words.index[words["p_same_form"] < 0.05]) == {"mouse"}
     assert words.loc["cloud", "form_shift"] == pytest.approx(8 / 12)
     assert words["p"].min() == pytest.approx(5 * words["p_raw"].min())
-    assert "2 of 5 words are used differently in 900 and 2000" in result.finding
+    assert "2 of 5 words are shown to be used differently in 900 and 2000" in result.finding
     assert "forms may explain it for cloud" in result.finding
 
 
@@ -195,3 +195,15 @@ def test_the_report_leads_to_the_uses_that_changed(home, tiny_bert, tmp_path):
         text = page.inner_text("body")
     assert "The most distinct uses of mouse" in text
     assert "screen with your [[mouse]]" in text
+
+
+def test_a_notebook_gives_years_as_numbers_and_gold_as_a_frame(run, result):
+    gold = pd.DataFrame({"word": list(GOLD), "score": list(GOLD.values())})
+    assert_same_tables(run(periods=(900, np.int64(2000)), gold=gold), result)
+
+
+def test_too_few_uses_for_any_change_to_pass_are_named(run, result):
+    found = run(uses().groupby(["lemma", "period"]).head(4), layers=[1])
+    assert found.tables["words"]["p"].min() > 0.05
+    assert any("so few ways" in warning for warning in found.warnings)
+    assert not any("so few ways" in warning for warning in result.warnings)

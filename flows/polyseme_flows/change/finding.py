@@ -1,5 +1,6 @@
 """What the study of change found, in words."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -28,8 +29,8 @@ def state_finding(tables: Tables) -> str:
         if len(words):
             line = (
                 f"With {name}, {len(changed)} of {_count(words)} "
-                f"{'is' if len(changed) == 1 else 'are'} used differently in {first} and {second} "
-                f"(p < {ALPHA}, corrected for the number of words)"
+                f"{'is' if len(changed) == 1 else 'are'} shown to be used differently in "
+                f"{first} and {second} (p < {ALPHA}, corrected for the number of words)"
                 + (f": {_listed(changed)}." if len(changed) else ".")
             )
         if len(by_form := changed[changed["p_same_form"] >= ALPHA]):
@@ -67,8 +68,20 @@ def cautions(tables: Tables) -> Iterator[str]:
             f"with {shuffles} shuffles, none of {tested} words can reach p < {ALPHA}: give more "
             "with --shuffles"
         )
+    sizes = words[["n_first", "n_second"]].itertuples(index=False)
+    least = pd.Series([_least_p(*own) for own in sizes], words.index)
+    if len(few := words[words["p"].notna() & (least * tested >= ALPHA)]):
+        yield (
+            f"the uses of {_listed(few)} can be shuffled in so few ways that even a complete "
+            "change may not be significant"
+        )
     if set(tables["change"]["layer"]) == {0}:
         yield "layer 0 sees no context, so it can show a change of forms and positions alone"
+
+
+def _least_p(first: int, second: int) -> float:
+    """The chance of dealing the true periods, or equally large ones the other way round."""
+    return (1 + (first == second)) / math.comb(first + second, first)
 
 
 def _count(words: pd.DataFrame) -> str:

@@ -10,6 +10,7 @@ from polyseme.readers.numbers import as_number, read_numbers
 from polyseme.readers.records import Table
 from polyseme.readers.rows import quoted
 from polyseme.readers.tables import read_table
+from polyseme_flows.settings import Source
 from polyseme_flows.steps.words import WORD
 
 _WORDS = ("word", "lemma", "target")
@@ -18,11 +19,13 @@ _SCORES = ("change_graded", "graded", "score", "gold", "change")
 LEAST_WORDS = 5
 
 
-def read_gold(file: str | None, corpus: Corpus) -> tuple[dict[str, float], list[str]]:
+def read_gold(file: Source, corpus: Corpus) -> tuple[dict[str, float], list[str]]:
     """The scores of the corpus's words, and warnings. Without a file, the corpus's own, if any."""
     words = sorted({use.labels[WORD] for use in corpus.examples})
-    if file:
+    source = ""
+    if not isinstance(file, str) or file:
         table = read_table(file, expected=_WORDS + _SCORES)
+        source = table.source
         given, warnings = _of_table(table), list(table.warnings)
     elif _SCORES[0] in corpus.label_names:
         given, warnings = _of_corpus(corpus), []
@@ -33,10 +36,10 @@ def read_gold(file: str | None, corpus: Corpus) -> tuple[dict[str, float], list[
     scores = {word: score for word, score in found.items() if not math.isnan(score)}
     if len(scores) < LEAST_WORDS:
         cause = (
-            f"{file or corpus.source} has scores for {len(scores)} of the corpus's {len(words)} "
+            f"{source or corpus.source} has scores for {len(scores)} of the corpus's {len(words)} "
             f"words, and a rank correlation needs {LEAST_WORDS}"
         )
-        if file:
+        if source:
             raise InputError(f"{cause}. The corpus spells its first word {quoted(words[0])}")
         return {}, [cause]
     if lacking := [word for word in words if word not in scores]:

@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from pydantic import Field
+
 from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
-from polyseme.settings import File, Setting
+from polyseme.settings import Setting
 from polyseme_analyzer.change.requests import check_shuffles
-from polyseme_flows.settings import EncoderSettings, Reading, Seed, Targets
+from polyseme_flows.settings import EncoderSettings, Reading, Seed, Source, Targets
+
+#: In Python, a year is written as a number.
+_Period = Annotated[str, Field(coerce_numbers_to_str=True)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +25,7 @@ class ChangeSettings(EncoderSettings):
         Setting("each use's period, genre or group (default: period, or grouping)", "COLUMN"),
     ] = ""
     periods: Annotated[
-        tuple[str, ...],
+        tuple[_Period, ...],
         Setting("the two to compare, if that column has more", "PERIOD", many="spaced"),
     ] = ()
     word: Annotated[
@@ -29,10 +34,11 @@ class ChangeSettings(EncoderSettings):
     group: Annotated[
         str, Setting("uses that belong together, such as a document's or an author's", "COLUMN")
     ] = ""
+    # Empty, and not None, which is how a DataFrame is recorded.
     gold: Annotated[
-        File | None,
+        Source,
         Setting("a table of words and their scores of change (default: a usage graph's)", "FILE"),
-    ] = None
+    ] = ""
     shuffles: Annotated[
         int, Setting("for each word's test (default: enough for the number of words)")
     ] = 0
