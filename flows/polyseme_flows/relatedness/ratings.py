@@ -53,7 +53,7 @@ def _column(corpus: Corpus, column: str, same: str) -> list[float]:
         if second.labels[column] != cells[number]:
             raise InputError(
                 f"{where(number)}: each side has its own {quoted(column)}, and a rating is of the "
-                f"pair. If these are two raters, name their columns {column}_a and {column}_b"
+                f"pair. If these are two raters, give --rating for each column, with its number"
             )
     if not same and mostly_numbers(cells):
         return read_numbers(column, cells, where)
