@@ -260,3 +260,10 @@ def test_two_groups_cannot_choose_a_layer_and_get_the_deepest(scored):
     layers = [around(senses, 0), around(senses, 8)]
     found = scored(uses(senses, groups=np.arange(20) // 10), layers, group="g")
     assert found.tables["words"]["accuracy"].item() == 1
+
+
+def test_equal_senses_that_trade_names_count_among_the_few_ways(scored):
+    senses = np.tile([0] * 4 + [1] * 4, 2)
+    found = scored(uses(senses, np.repeat([0, 1], 8)), [around(senses, 8)])
+    assert found.tables["words"]["p_raw"].min() == pytest.approx(2 / 70, abs=0.01)
+    assert any("can be shuffled in so few ways" in warning for warning in found.warnings)

@@ -151,6 +151,20 @@ def test_a_row_is_a_use_of_its_lemma_or_else_of_its_form(columns, given, words):
     assert words_of([read_corpus(rows)], given) == [words]
 
 
+def test_a_target_keeps_its_letters_and_joins_its_words_other_rows():
+    rows = pd.DataFrame({"text": ["a [[Café]]", "a [[café]]", "die [[Straße]]"]})
+    assert words_of([read_corpus(rows)]) == [["café", "café", "straße"]]
+    named = read_corpus(rows.assign(entry=["Café", "", ""]))
+    assert words_of([named], "entry") == [["Café", "Café", "straße"]]
+
+
+@pytest.mark.usefixtures("undrawn")
+def test_a_sense_called_na_gets_a_warning_and_one_layer_is_not_called_best(tiny_bert):
+    found = polyseme.meanings(ROWS.replace("_plain", "NA"), tiny_bert, sense="Sense", layers=1)
+    assert any("'NA' is taken as a sense" in warning for warning in found.warnings)
+    assert "That is at layer 1" in found.finding
+
+
 def test_a_mark_means_one_thing_in_all_panels_of_a_figure():
     kinds = [*"ab", *"bc", *"ddeeffgghhij"]
     points = pd.DataFrame({"panel": [*"xxyy", *"z" * 12], "kind": kinds, "x": range(16), "y": 0})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from unicodedata import normalize
 
 from polyseme.corpus import Corpus
 from polyseme.readers.labels import label_key, merge_spellings
@@ -23,18 +24,19 @@ def word_column(corpus: Corpus, given: str = "") -> str:
 
 
 def words_of(corpora: Sequence[Corpus], given: str = "") -> list[list[str]]:
-    """For each example of each corpus, its cell of ``word_column``, or else its folded target.
+    """For each corpus's examples, the cell of ``word_column``, or else the target in lower case.
 
     Spellings that differ only in case or spaces become the commonest, unless the column is
     ``given``: a user may well keep ``May`` and ``may`` apart there.
     """
-    words = []
+    cells, forms = list[str](), list[str]()
     for corpus in corpora:
         column = word_column(corpus, given)
-        words += [
-            e.labels.get(column, "").strip() or " ".join(fold(e.surface).split())
-            for e in corpus.examples
-        ]
+        cells += [e.labels.get(column, "").strip() for e in corpus.examples]
+        forms += [" ".join(normalize("NFC", e.surface.lower()).split()) for e in corpus.examples]
+    # A target joins a cell that is spelled alike, and of several the one in lower case.
+    spelled = {fold(word): word for own in (forms, cells) for word in sorted(set(own))}
+    words = [cell or spelled[fold(form)] for cell, form in zip(cells, forms, strict=True)]
     merged = iter(words if given else merge_spellings("", words)[0])
     return [list(islice(merged, len(corpus.examples))) for corpus in corpora]
 

@@ -35,6 +35,8 @@ def _sentences(row: Row, name: str, tables: Tables, tested: bool) -> str:
         )
         if behind := int((words["gain"] <= 0).sum()):
             verdict += f", and for {behind:,} it does no better than those baselines"
+    if len(of(tables["layers"], model=row["model"])) == 1:
+        where = f"That is at {layers}"
     suspects = int(of(tables["predictions"], model=row["model"])["suspect"].sum())
     doubts = "1 use looks" if suspects == 1 else f"{suspects:,} uses look"
     return (

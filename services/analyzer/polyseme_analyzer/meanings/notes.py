@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from polyseme.readers.numbers import is_missing
 from polyseme.readers.rows import quoted
 from polyseme_analyzer.meanings.scoring import Scoring
 from polyseme_analyzer.meanings.uses import NONE, Word
@@ -43,6 +44,8 @@ def _uses(words: Sequence[Word]) -> Iterator[str]:
             f"a sense cannot be learnt if {cause}: {_some(lone)}. Its uses count as errors in "
             "the accuracy, and are left out of the balanced accuracy"
         )
+    if blanks := sorted({quoted(n) for word in words for n in word.names if is_missing(n)}):
+        yield f"{_some(blanks)} is taken as a sense. If it stands for none, empty its cells"
     if count := sum(np.sum(word.senses == NONE) for word in words):
         yield f"uses without a sense are given a prediction, and are not scored: {count:,}"
     if count := sum(word.overlaps.sum() for word in words):

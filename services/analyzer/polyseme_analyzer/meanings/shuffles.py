@@ -36,7 +36,7 @@ class Shuffles:
     """
 
     def __init__(self, word: Word, rng: np.random.Generator) -> None:
-        self._rng, self._count = rng, len(word.names)
+        self._rng, self._count, self._tested = rng, len(word.names), word.tested
         #: Positions among the word's uses.
         self.uses = np.flatnonzero(word.scored)
         if not word.tested:
@@ -52,11 +52,18 @@ class Shuffles:
         self._by_cell = csr_array((np.ones(len(every), np.float32), (self._cells, every)))
 
     def least_p(self) -> float:
-        """No p can be smaller than the chance of drawing the true senses."""
+        """No p can be smaller than the chance of drawing the true senses.
+
+        Centroids that are fitted again do as well if equally large senses trade their names.
+        """
         pools = Counter(self._pools.tolist())
         alike = Counter(zip(self._pools.tolist(), self._senses.tolist(), strict=True))
-        ways = [sum(math.lgamma(n + 1) for n in own.values()) for own in (alike, pools)]
-        return math.exp(ways[0] - ways[1])
+        twins = Counter(
+            tuple(alike[pool, sense] for pool in pools)
+            for sense in ([] if self._tested else set(self._senses.tolist()))
+        )
+        ways = [sum(math.lgamma(n + 1) for n in own.values()) for own in (alike, twins, pools)]
+        return math.exp(ways[0] + ways[1] - ways[2])
 
     def products(self, vectors: Floats) -> Singles:
         """All that ``refitted`` needs of a layer: its Gram matrix, summed to (cells, uses)."""
