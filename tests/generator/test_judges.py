@@ -19,12 +19,22 @@ def logits(folder, *texts):
         return model(**tokenizer(*texts, return_tensors="pt")).logits[0]
 
 
-def test_entailment_is_that_of_the_weaker_direction(writer, engine):
-    folder = writer("bert", labels=NLI)
+@pytest.mark.parametrize("family", ["bert", "deberta-v2"])
+def test_entailment_is_that_of_the_weaker_direction(writer, engine, family):
+    folder = writer(family, labels=NLI)
     found = engine.judge(JudgeRequest(folder, PAIRS)).tables["scores"]["score"]
     both = [[float(logits(folder, *way).softmax(0)[1]) for way in (p, p[::-1])] for p in PAIRS]
     assert all(abs(there - back) > 1e-3 for there, back in both)
     assert list(found) == pytest.approx([math.log(min(b) / (1 - min(b))) for b in both], abs=1e-4)
+
+
+@pytest.mark.parametrize(("family", "passes"), [("bert", 3), ("deberta-v2", 1)])
+def test_only_deberta_is_padded(writer, engine, family, passes):
+    folder, seen = writer(family, labels=NLI), []
+    network = engine._network(engine._open(folder), "float32")
+    network.module.register_forward_hook(lambda *_: seen.append(1))
+    engine.judge(JudgeRequest(folder, PAIRS))
+    assert len(seen) == passes
 
 
 @pytest.mark.parametrize("family", ["llama", "mamba"])

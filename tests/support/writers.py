@@ -37,6 +37,10 @@ _SHAPES = {
     "bart": _BART,
     "bert": {**_LLAMA, "num_hidden_layers": 1},
 }
+_SHAPES["deberta-v2"] = _SHAPES["bert"] | {
+    **{"relative_attention": True, "position_buckets": 8, "pos_att_type": ["p2c", "c2p"]},
+    "pooler_hidden_size": 32,
+}
 _SHAPES["falcon_mamba"] = _SHAPES["mamba"]
 
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from polyseme.analyses import Findings
 from polyseme.errors import ModelError
@@ -19,6 +19,9 @@ from polyseme_generator.workbench import Workbench
 _Inputs = dict[str, list[int]]
 
 _BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
+#: DeBERTa projects all its relative positions in each pass, which costs as much as 85 tokens do.
+#: So a full batch is worth its padding.
+_PADDED = ("deberta-v2",)
 _TOXIC = ("toxic", "toxicity", "offensive", "hate")
 
 
@@ -37,25 +40,30 @@ def classify(bench: Workbench, texts: Sequence[Sequence[str]]) -> tuple[torch.Te
 def _run(
     bench: Workbench, network: Network, jobs: dict[Path, _Inputs], on_batch: Callable[[], None]
 ) -> Iterator[tuple[Path, list[float]]]:
-    """Inputs of one length go together, so there is no padding."""
-    device = network.module.device
+    device, config = network.module.device, bench.model.config
+    lengths = {path: len(inputs["input_ids"]) for path, inputs in jobs.items()}
+    for batch in _batches(lengths, _BATCH_TOKENS[device.type], config.model_type in _PADDED):
+        on_batch()
+        rows = [jobs[path] | {"attention_mask": [1] * lengths[path]} for path in batch]
+        inputs = {
+            name: pad_sequence([torch.tensor(row[name]) for row in rows], True).to(device)
+            for name in rows[0]
+        }
+        logits = network.module(**inputs).logits.float()
+        bench.check_numbers(logits.flatten().tolist())
+        yield from zip(batch, logits.tolist(), strict=True)
 
-    def length(path: Path) -> int:
-        return len(jobs[path]["input_ids"])
 
-    for tokens, same in groupby(sorted(jobs, key=length), length):
-        paths, size = list(same), max(1, _BATCH_TOKENS[device.type] // tokens)
-        for start in range(0, len(paths), size):
-            on_batch()
-            batch = paths[start : start + size]
-            inputs = {
-                name: torch.tensor([jobs[path][name] for path in batch], device=device)
-                for name in jobs[batch[0]]
-            }
-            mask = torch.ones_like(inputs["input_ids"])
-            logits = network.module(**inputs, attention_mask=mask).logits.float()
-            bench.check_numbers(logits.flatten().tolist())
-            yield from zip(batch, logits.tolist(), strict=True)
+def _batches(lengths: dict[Path, int], tokens: int, padded: bool) -> Iterator[list[Path]]:
+    """Unless they may be ``padded``, only inputs of one length go together."""
+    batch: list[Path] = []
+    for path in sorted(lengths, key=lengths.__getitem__):
+        full = (len(batch) + 1) * lengths[path] > tokens
+        if batch and (full or (not padded and lengths[batch[0]] < lengths[path])):
+            yield batch
+            batch = []
+        batch.append(path)
+    yield batch
 
 
 def toxicity(bench: Workbench, request: ToxicityRequest) -> Findings:
