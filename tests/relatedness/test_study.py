@@ -231,3 +231,9 @@ def test_the_first_saved_result_still_draws():
     result = polyseme.load_result(Path(__file__).parents[1] / "formats" / "v1" / "relatedness")
     assert "A single rater follows the others" in result.finding
     assert "Between models, at matching depths" in result.render(result).html()
+
+
+def test_a_scale_that_a_filter_cuts_to_two_values_is_pointed_out(tiny_bert):
+    found = polyseme.relatedness(rated(), tiny_bert, rating="score", where="score > 5", layers=2)
+    assert any("the only ratings are 6 and 7" in warning for warning in found.warnings)
+    assert "layer was chosen" not in found.methods()[0]

@@ -59,6 +59,12 @@ def read_files(settings: RelatednessSettings, embedder: Embedder) -> list[Rated]
             f"{files[0].corpus.source} has only {scale[0]:g} and {scale[1]:g}"
         )
     coded = dict(zip(scale, (0.0, 1.0), strict=True)) if len(scale) == 2 else {}
+    if coded and scale != [0, 1]:
+        note = (
+            f"{files[0].corpus.source}: the only ratings are {scale[0]:g} and {scale[1]:g}, so "
+            "they are read as different and the same"
+        )
+        files[0] = _warned(files[0], note)
     files = [replace(file, corpus=_labelled(file, coded)) for file in files]
     return [*files[:1], *(_with_repeats_noted(test, files[0]) for test in files[1:])]
 
@@ -141,7 +147,11 @@ def _with_repeats_noted(test: Rated, fitted: Rated) -> Rated:
         f"{test.corpus.source}: {count} of {len(own)} test pairs are in {fitted.corpus.source} "
         "too, which flatters all that is fitted or chosen there"
     )
-    return replace(test, corpus=replace(test.corpus, warnings=[*test.corpus.warnings, warning]))
+    return _warned(test, warning)
+
+
+def _warned(file: Rated, warning: str) -> Rated:
+    return replace(file, corpus=replace(file.corpus, warnings=[*file.corpus.warnings, warning]))
 
 
 def _mean(ratings: Sequence[float]) -> float:

@@ -34,8 +34,10 @@ def for_paper(page: Page, tables: Tables, tested: bool) -> None:
             "The combination is a ridge regression [@hoerl1970] of the judgements' ranks on all "
             f"layers' standardised cosines, fitted {fitting}."
         )
+    if (tables["relatedness"].groupby("model").size() > 2).any():
+        choosers = "the training pairs" if tested else "the pairs that score it"
+        page.methods(f"The layer was chosen on {choosers}.")
     page.methods(
-        f"The layer was chosen on {'the training pairs' if tested else 'the pairs that score it'}. "
         "Intervals of correlations, and tests of their paired differences, come from a jackknife "
         "over words, and the tests were corrected by Holm's method [@holm1979]."
     )
