@@ -51,6 +51,8 @@ def test_a_fault_in_a_list_is_named_by_its_position(tiny_bert):
     assert (list(found.rows["row"]), list(found.skipped["row"])) == ([0, 3], [1, 2])
     with pytest.raises(InputError, match="row 1: a sentence is a string, not tuple"):
         polyseme.embed([SENTENCES[0], (SENTENCES[1], "river")], tiny_bert)
+    with pytest.raises(InputError, match="Put a sentence in a list"):
+        polyseme.embed(SENTENCES[0], tiny_bert)
 
 
 def test_numbers_are_numbers_in_the_typed_view_alone(acts):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
+from os import F_OK, PathLike, access
 from pathlib import Path
 
 import pandas as pd
@@ -50,7 +50,10 @@ def read_table(
 def source_path(source: object) -> Path:
     if not isinstance(source, str | PathLike):
         raise InputError(f"a corpus is a path or a DataFrame, not a {type(source).__name__}")
-    return Path(source).expanduser()
+    path = Path(source).expanduser()
+    if isinstance(source, str) and "[[" in source and not access(path, F_OK):
+        raise InputError("a string names a file. Put a sentence in a list: ['The [[bank]] shut.']")
+    return path
 
 
 def _with_repeats(table: Table) -> Table:
