@@ -161,7 +161,7 @@ def test_a_target_keeps_its_letters_and_joins_its_words_other_rows():
 @pytest.mark.usefixtures("undrawn")
 def test_a_sense_called_na_gets_a_warning_and_one_layer_is_not_called_best(tiny_bert):
     found = polyseme.meanings(ROWS.replace("_plain", "NA"), tiny_bert, sense="Sense", layers=1)
-    assert any("'NA' is taken as a sense" in warning for warning in found.warnings)
+    assert any("count as senses: 'NA'" in warning for warning in found.warnings)
     assert "That is at layer 1" in found.finding
 
 

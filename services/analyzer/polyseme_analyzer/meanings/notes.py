@@ -45,7 +45,7 @@ def _uses(words: Sequence[Word]) -> Iterator[str]:
             "the accuracy, and are left out of the balanced accuracy"
         )
     if blanks := sorted({quoted(n) for word in words for n in word.names if is_missing(n)}):
-        yield f"{_some(blanks)} is taken as a sense. If it stands for none, empty its cells"
+        yield f"only an empty cell has no sense, so these count as senses: {_some(blanks)}"
     if count := sum(np.sum(word.senses == NONE) for word in words):
         yield f"uses without a sense are given a prediction, and are not scored: {count:,}"
     if count := sum(word.overlaps.sum() for word in words):
