@@ -48,7 +48,7 @@ def add_tagger(page: Page, result: Result) -> None:
     layers = listed(f"{a} to {b}" if a != b else a for a, b in runs.itertuples(index=False))
     page.methods(
         "A tagger chose among the WordNet senses of each target's lemma and part of speech. It "
-        f"read the whitened mean of a run of layers, chosen on validation rows ({layers}). It "
+        f"read the mean of a run of layers, chosen on validation rows ({layers}). It "
         "weighed the sense's training frequency, the centroids of the sense and of its neighbours "
         "in WordNet, much as LMMS does [@loureiro2019], and a learned linear map to the sense's "
         f"gloss, embedded by {short_names([gloss := result.settings['gloss_model']])[gloss]}. "

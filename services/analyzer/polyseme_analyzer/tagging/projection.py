@@ -11,12 +11,10 @@ from polyseme.activations import Vectors
 _AXES = 384
 # A few hundred axes are well estimated from this many rows.
 _MOST_ROWS = 40_000
-# Of the mean variance, added to each, so that an axis which LayerNorm left empty is not blown up.
-_DAMPING = 0.01
 
 
 class Projection(NamedTuple):
-    """Onto the leading principal axes, whitened, and then to unit length."""
+    """Onto the leading principal axes, partly whitened, and then to unit length."""
 
     mean: Vectors
     #: (width, axes)
@@ -27,7 +25,8 @@ class Projection(NamedTuple):
         sample = vectors[rows[:: 1 + len(rows) // _MOST_ROWS]]
         pca = PCA(min(_AXES, *sample.shape), svd_solver="covariance_eigh").fit(sample)
         variances = pca.explained_variance_
-        damped = variances + _DAMPING * variances.mean() + np.finfo(np.float32).tiny
+        # The strong axes are evened out, and the weak ones, which are mostly noise, not blown up.
+        damped = variances + variances.mean() + np.finfo(np.float32).tiny
         return Projection(pca.mean_, np.ascontiguousarray(pca.components_.T / np.sqrt(damped)))
 
     def __call__(self, vectors: Vectors) -> Vectors:

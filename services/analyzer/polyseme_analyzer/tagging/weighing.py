@@ -17,7 +17,7 @@ _FEWEST_STEPS = 200
 _RATE, _MAP_RATE = 0.05, 0.03
 _DROPOUT = 0.3
 # On the summed loss, so that a small corpus leans less on the map's many weights.
-_PENALTY = 0.3
+_PENALTY = 0.03
 
 
 class Cases(NamedTuple):
