@@ -129,6 +129,20 @@ def test_a_part_is_scored_on_its_own_answers(tagger, tmp_path):
     assert list(scores.tables["scores"].query("targets == 'all'")["n"]) == [10, 10]
 
 
+def test_another_language_is_pointed_out(tagger):
+    result = polyseme.tag(["Er bat sie, die Tür des alten Schlosses zu schließen."], tagger=tagger)
+    assert any("seems to be in 'de'" in own for own in result.warnings)
+
+
+def test_a_treebank_gives_its_content_words_their_own_lemma(tagger, tmp_path):
+    words = [("old", "old", "ADJ"), ("Bat", "bat", "PROPN"), ("clubs", "seal", "NOUN")]
+    lines = ["\t".join([str(n), *word, *"______"]) for n, word in enumerate(words, 1)]
+    (tmp_path / "a.conllu").write_text("\n".join(lines) + "\n\n")
+    result = polyseme.tag(tmp_path / "a.conllu", tagger=tagger)
+    assert list(result.tables["tags"]["lemma"]) == ["old", "seal"]
+    assert result.skipped.empty
+
+
 def test_semcor_itself_is_no_test(trained):
     result = polyseme.tag(trained[0].settings["semcor"], tagger=trained[1])
     assert any("learned from 30 of these 30 documents" in own for own in result.warnings)

@@ -18,9 +18,10 @@ none who whom whose which what when where why how whoever whatever there
 am is are was were be been being have has had having do does did
 can could may might must shall should will would ought cannot not
 and or but nor so yet if because although though while whereas unless until till since than as
-whether about above across after against along among around at before behind below beneath beside
-between beyond by despite down during except for from in inside into like near of off on onto out
-outside over per through throughout to toward towards under unlike up upon via with within without
+whether according about above across after against along among around at before behind below
+beneath beside between beyond by despite down during except for from in inside into like near of off
+on onto out outside over per through throughout to toward towards
+under unlike up upon via with within without
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _LONGEST_PHRASE = 3

@@ -48,7 +48,7 @@ def _read_keys(path: Path) -> dict[str, tuple[int, frozenset[str]]]:
     for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip():
             continue
-        name, *keys = line.split()
+        name, *keys = line.replace('"', " ").split() or [""]
         if not keys or not all("%" in key for key in keys):
             raise InputError(
                 f"{path}, line {number}: a line is an id and then sense keys, "

@@ -82,9 +82,11 @@ def _supersenses(counts: pd.DataFrame) -> Figure:
 
 
 def _readable(tags: pd.DataFrame) -> pd.DataFrame:
-    places = tags[["text", "start", "end"]].itertuples(index=False)
-    uses = [
-        f"{text[max(0, start - _AROUND) : start]}[{text[start:end]}]{text[end : end + _AROUND]}"
-        for text, start, end in places
-    ]
+    uses = [_use(*place) for place in tags[["text", "start", "end"]].itertuples(index=False)]
     return tags.assign(use=uses)[["row", "use", "synset", "gloss", "confidence"]]
+
+
+def _use(text: str, start: int, end: int) -> str:
+    left = "…" * (start > _AROUND) + text[max(0, start - _AROUND) : start]
+    right = text[end : end + _AROUND] + "…" * (end + _AROUND < len(text))
+    return f"{left}[{text[start:end]}]{right}"

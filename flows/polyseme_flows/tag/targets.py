@@ -10,6 +10,7 @@ import pandas as pd
 from polyseme.corpus import Corpus, Example
 from polyseme.errors import InputError
 from polyseme.readers import read_corpus
+from polyseme.readers.languages import language_of
 from polyseme.readers.parts import filtered_columns
 from polyseme.readers.rows import require_usable
 from polyseme.readers.wordnet import entry_of
@@ -46,6 +47,11 @@ def read_targets(settings: TagSettings, entries: Entries) -> Targets:
         raise InputError(f"{corpus.source} has no word that WordNet has. It must be in English")
     require_usable(corpus.source, len(found), unknown, settings.reading.strict)
     skipped = sorted([*corpus.skipped, *unknown])
+    texts = list(dict.fromkeys(example.text for example in corpus.examples))
+    code, origin = language_of(texts, settings.reading.text_language)
+    if code != "en" and origin != "guessed":
+        foreign = f"{corpus.source} seems to be in {code!r}, and WordNet's senses are English"
+        corpus = replace(corpus, warnings=[*corpus.warnings, foreign])
     kept = replace(corpus, examples=[example for example, _ in found], skipped=skipped)
     return Targets(kept, [own for _, own in found])
 
