@@ -1,6 +1,6 @@
 """A saved tagger on text that is not SemCor, and what tagging costs beyond extraction.
 
-python benchmarks/tagging.py TAGGER [--coarsewsd FOLDER] [--cost FILE]
+python benchmarks/tagging.py TAGGER [--coarsewsd FOLDER] [--ewt en_ewt-ud-test.conllu] [--cost FILE]
 """
 
 import argparse
@@ -84,6 +84,21 @@ def coarse(folder: str, wordnet: WordNet) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
+def web(treebank: str) -> pd.DataFrame:
+    """Random ambiguous words of the English Web Treebank's test part, by their number in it.
+
+    They are model-labelled from shuffled definitions, with no tagger's answer for them in view.
+    """
+    words, rows = {word.row: word for word in polyseme.read_corpus(treebank).examples}, []
+    for line in Path(__file__).with_name("tagging_ewt.key").read_text().splitlines():
+        row, key = line.split()
+        word, entry = words[int(row)], entry_of(key)
+        if word.labels["lemma"].lower() != entry[:-2]:
+            raise SystemExit(f"{treebank} is another release than the one that was labelled")
+        rows.append((word.text, *word.extent, entry[:-2], entry[-1], key))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
 def score(name: str, uses: pd.DataFrame, tagger: str) -> None:
     uses = uses.assign(id=range(len(uses)))
     with tempfile.NamedTemporaryFile("w") as gold:
@@ -118,6 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tagger")
     parser.add_argument("--coarsewsd", help="the folder of CoarseWSD-20")
+    parser.add_argument("--ewt", help="the test file of the English Web Treebank")
     parser.add_argument("--cost", help="only time the tagging of this corpus")
     given = parser.parse_args()
     if given.cost:
@@ -126,6 +142,8 @@ def main() -> None:
     wordnet = read_wordnet()
     uses = examples(wordnet, SavedTagger.read(Path(given.tagger)))
     score("WordNet's examples", uses, given.tagger)
+    if given.ewt:
+        score("The web treebank", web(given.ewt), given.tagger)
     if given.coarsewsd:
         score("CoarseWSD", coarse(given.coarsewsd, wordnet), given.tagger)
 
