@@ -224,7 +224,7 @@ def change(
     periods: str | Iterable[str] = (),
     word: str | None = '',
     group: str | None = '',
-    gold: str | PathLike[str] | None = None,
+    gold: str | DataFrame | Iterable[str] | PathLike[str] | None = '',
     shuffles: int = 0,
     seed: int = 0,
     layers: int | str | Iterable[int] = 'all',
