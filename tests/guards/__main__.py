@@ -10,6 +10,7 @@ parser.add_argument(
 )
 if parser.parse_args().release:
     snapshot.add("imports", imports.of_the_core())
+    snapshot.add("released_flags", commands.flags())
 for part in (commands, imports, arguments, flows, tables):
     snapshot.add(part.__name__.rpartition(".")[2], part.found())
 calls.record()

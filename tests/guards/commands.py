@@ -51,5 +51,24 @@ def found(parser=None):
     return {name: list(facts(own)) for name, own in parsers(parser or build_parser())}
 
 
+def flags(parser=None):
+    return {
+        name: [flag for flag in own._option_string_actions if flag.startswith("--")]
+        for name, own in parsers(parser or build_parser())
+    }
+
+
+def lost_abbreviations(parser=None):
+    """Each beginning of a released flag that meant only that one must still mean it."""
+    now = dict(parsers(parser or build_parser()))
+    for name, released in snapshot.read("released_flags").items():
+        for flag in released:
+            for short in (flag[:end] for end in range(3, len(flag))):
+                if sum(other.startswith(short) for other in released) == 1:
+                    meant = [each[1] for each in now[name]._get_option_tuples(short)]
+                    if meant != [flag] or short in now[name]._option_string_actions:
+                        yield f"{name} has lost {short} for {flag}: see _LATER in cli/parser.py"
+
+
 def lost(parser=None):
     return snapshot.lost(snapshot.read("commands"), found(parser).__getitem__)

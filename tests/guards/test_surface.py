@@ -32,6 +32,15 @@ def test_a_flag_that_goes_or_changes_is_named():
     }
 
 
+def test_released_abbreviations_hold_and_a_clash_is_named():
+    parser = build_parser()
+    assert not list(commands.lost_abbreviations(parser))
+    dict(commands.parsers(parser))["polyseme embed"].add_argument("--windowed")
+    assert "polyseme embed has lost --wind for --window" in str(
+        list(commands.lost_abbreviations(parser))
+    )
+
+
 def test_a_field_that_goes_is_named_with_those_that_it_displaces(monkeypatch):
     kept = [
         (f.name, f.type, field(default=f.default, kw_only=f.kw_only))

@@ -12,6 +12,9 @@ _LATER = frozenset(
     (
         *("--where", "--by", "--label-as", "--tagger", "--tagger-layers", "--gloss-model"),
         *("--judge-threshold", "--second-judge", "--openings", "--offer", "--language"),
+        *("--mask-token", "--text-language", "--exact-targets", "--marked", "--group"),
+        *("--no-start-token", "--no-segment", "--no-saved-reading", "--no-fact-check"),
+        "--no-probes",
     )
 )
 
