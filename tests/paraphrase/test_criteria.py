@@ -51,6 +51,12 @@ def test_each_rejection_has_its_reason_in_judge():
     )
 
 
+def test_what_is_kept_must_pass_a_higher_threshold_than_a_verdict():
+    generator = Scripted(lambda *_: [WEAK], {WEAK: 3.0})
+    assert judged(generator, SOURCE, WEAK).tables["judgements"]["is_paraphrase"].all()
+    assert list(generator.run([SOURCE]).tables["candidates"]["status"]) == ["review"]
+
+
 def test_the_default_judges_threshold_is_not_anothers():
     result = judged(scripted(), SOURCE, WEAK, models=(DEFAULT_JUDGE, "other"))
     assert list(result.tables["judgements"]["is_paraphrase"]) == [False, True]

@@ -21,6 +21,7 @@ ENGLISH = [
     ("negation", "He cannot swim.", "He can swim.", "He is unable to swim."),
     ("tense", "The shop was open.", "The shop is open.", "The shop had opened."),
     ("tense", "The baker sold bread.", "The baker sells bread.", "The baker has sold bread."),
+    ("tense", "It was old and is shut.", "It was old and was shut.", "It is shut and was old."),
     ("tense", "They'll close it.", "They closed it.", "They are going to close it."),
     ("modality", "It may rain in May.", "It rains in May.", "In May it could rain."),
     ("modality", "You must sign here.", "You can sign here.", "You have to sign here."),

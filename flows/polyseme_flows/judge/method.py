@@ -51,7 +51,7 @@ def prepare(
     if len(names) == 1:
         names = (judge_for(names[0], language, settings),)
     judges = [
-        (judge, Criteria.of(judge.name, language, settings, settings.precision))
+        (judge, Criteria.of(judge.name, language, settings, settings.precision, "verdict"))
         for judge in describe_generators(services, names)
     ]
     return read, judges, [warning for _, own in judges for warning in own.prepare(services)]

@@ -77,7 +77,7 @@ class RewordSettings(EncoderSettings):
     second_judge: SecondJudge = None
     openings: Annotated[
         int, Setting("how many further searches must each begin otherwise", formerly=0)
-    ] = 2
+    ] = 3
 
     def __post_init__(self) -> None:
         check_threshold(self.judge_threshold)

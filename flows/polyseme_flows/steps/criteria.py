@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 import pandas as pd
 
@@ -25,8 +25,9 @@ from polyseme_flows.steps.signatures import model_version
 
 SECOND_JUDGE = "second judge"
 
-#: docs/judges.md says what they were chosen on.
-_THRESHOLDS = {DEFAULT_JUDGE: 2.0}
+#: For a verdict, where both errors count alike, and for what is kept of several candidates, where
+#: a wrong yes is the worse. docs/judges.md says what they were chosen on.
+_THRESHOLDS = {DEFAULT_JUDGE: {"verdict": 2.0, "keeping": 4.0}}
 #: Those of the entailment data that each was trained on, by its model card.
 _LANGUAGES = {
     DEFAULT_JUDGE: "en",
@@ -60,10 +61,18 @@ class Criteria:
     precision: Precision
 
     @staticmethod
-    def of(judge: str, language: str, settings: Judging, precision: Precision) -> "Criteria":
+    def of(
+        judge: str,
+        language: str,
+        settings: Judging,
+        precision: Precision,
+        use: Literal["verdict", "keeping"] = "keeping",
+    ) -> "Criteria":
         threshold = settings.judge_threshold
         if threshold is None:
-            threshold = _THRESHOLDS.get(judge, 0.0) if settings.fact_check else 0.0
+            threshold = (
+                _THRESHOLDS[judge][use] if settings.fact_check and judge in _THRESHOLDS else 0.0
+            )
         second = settings.second_judge or ""
         return Criteria(language, judge, threshold, second, settings.fact_check, precision)
 

@@ -36,6 +36,7 @@ class Lexicon:
     contractions: Mapping[str, str]
     articles: Words
     conjunctions: Words
+    but: str
     #: Prepositions and subordinators whose phrase can open a sentence.
     frontable: Words
     other_function_words: Words
@@ -71,6 +72,7 @@ ENGLISH = Lexicon(
     },
     articles=_set("a an the"),
     conjunctions=_set("and or but nor &"),
+    but="but",
     frontable=_set(
         "after although as at because before despite during for from if in on once since though "
         "through throughout under unless until when whenever where while with without"
@@ -130,6 +132,7 @@ FRENCH = Lexicon(
     },
     articles=_set("le la les un une des"),
     conjunctions=_set("et ou mais ni &"),
+    but="mais",
     frontable=_set(
         "à après avant avec chez comme dans depuis dès durant en lorsque malgré pendant pour "
         "puisque quand sans selon si sous sur"

@@ -60,7 +60,12 @@ def _english(read: Reading) -> Iterator[tuple[str, str, str]]:
     for at, word in enumerate(read.plain):
         earlier = read.plain[max(0, at - 3) : at]
         if word in _ENGLISH_AUXILIARIES:
-            yield word, *_ENGLISH_AUXILIARIES[word]
+            lemma, tense = _ENGLISH_AUXILIARIES[word]
+            yield word, lemma, tense
+            # A sentence may have both "was" and "is", each with a word of its own.
+            for following in read.plain[at + 1 : at + 2]:
+                if not read.lexicon.is_function_word(following):
+                    yield f"{word} {following}", f"{lemma} {following}", tense
         elif word in ("did", "does"):
             yield word, "do", PAST if word == "did" else PRESENT
         elif word == "do":
