@@ -140,7 +140,9 @@ def permute(design: Rated, rng: np.random.Generator) -> Iterator[Test]:
 _DESIGNS = {
     "20 rows, no signal": Rated(Design(20)),
     "40 skewed numbers in 64 dimensions, a signal": Rated(Design(40, width=64), 4, shape="skewed"),
-    "200 rows of 25 words that tell the number, no more": Rated(Design(200, words=25, width=32), lexical=1),
+    "200 rows of 25 words that tell the number, no more": Rated(
+        Design(200, words=25, width=32), lexical=1
+    ),
     "120 rows in 12 groups, five points, a signal": Rated(
         Design(120, size=10, alike=0.6), 1.5, shape="five points"
     ),

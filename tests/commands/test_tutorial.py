@@ -34,5 +34,5 @@ def test_the_tutorial(tmp_path):
         elif kind == "text":
             for line in block.splitlines():
                 assert line.strip() == "..." or " ".join(line.split()) in said
-    assert (tmp_path / "seal-study" / "report.html").exists()
-    assert (tmp_path / "seal.parquet").exists()
+    assert (tmp_path / "five-words" / "paper" / "tables" / "words.tex").exists()
+    assert (tmp_path / "map.pdf").exists()

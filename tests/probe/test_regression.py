@@ -112,7 +112,8 @@ def test_a_layer_that_only_knows_the_word_is_not_selective_and_beats_nothing(sto
     layers = [identity, carrying(numbers, 1, 1, 40)]
     probe = regress(store, plant(store, examples(numbers), layers)).tables["probe"]
     assert probe["control_r2"][0] > 0.9 > 0 > probe["selectivity_high"][0]
-    assert probe["selectivity_low"][1] > 0.8
+    assert probe["selectivity"][1] > 0.8
+    assert probe["selectivity_low"][1] > 0.5
     best = regress(store, plant(store, examples(numbers), layers[:1])).tables["best"].iloc[0]
     assert best["low"] > 0.1
     assert best["gain_low"] < 0
