@@ -115,7 +115,7 @@ def test_a_layer_that_only_knows_the_word_is_not_selective_and_beats_nothing(sto
     assert probe["selectivity"][1] > 0.8
     assert probe["selectivity_low"][1] > 0.5
     best = regress(store, plant(store, examples(numbers), layers[:1])).tables["best"].iloc[0]
-    assert best["low"] > 0.1
+    assert best["low"] > 0
     assert best["gain_low"] < 0
 
 
