@@ -1192,7 +1192,7 @@ def reword(
     folds: int = 5,
     resamples: int = 2000,
     seed: int = 0,
-    openings: int = 2,
+    openings: int = 3,
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
