@@ -163,6 +163,7 @@ def test_a_sense_called_na_gets_a_warning_and_one_layer_is_not_called_best(tiny_
     found = polyseme.meanings(ROWS.replace("_plain", "NA"), tiny_bert, sense="Sense", layers=1)
     assert any("count as senses: 'NA'" in warning for warning in found.warnings)
     assert "That is at layer 1" in found.finding
+    assert "was chosen" not in found.methods()[0]
 
 
 def test_a_mark_means_one_thing_in_all_panels_of_a_figure():

@@ -47,7 +47,8 @@ def report(result: Result) -> Page:
     _uses(page, tables, names)
     _suspects(page, tables["predictions"], names)
     shuffles = settings["shuffles"] or default_shuffles(tables["summary"]["n_words"].iloc[0])
-    page.methods(_methods(tested, settings["group"], settings["overlap"] == "drop", shuffles))
+    drop, chosen = settings["overlap"] == "drop", tables["layers"]["layer"].nunique() > 1
+    page.methods(_methods(tested, settings["group"], drop, chosen, shuffles))
     return page
 
 
@@ -143,16 +144,17 @@ def _suspects(page: Page, predictions: pd.DataFrame, names: Names) -> None:
         page.table(shown, caption, most=_SHOWN_SUSPECTS, folded=number > 0)
 
 
-def _methods(tested: bool, group: str, drop: bool, shuffles: int) -> str:
+def _methods(tested: bool, group: str, drop: bool, chosen: bool, shuffles: int) -> str:
     tie = f"text or {group}" if group else "text"
     if tested:
         less = f", less those that shared their {tie} with a test use" * drop
-        held_out = f"The centroids and each word's layer came from the training uses{less}."
+        layer = " and each word's layer" * chosen
+        held_out = f"The centroids{layer} came from the training uses{less}."
         shuffled = "among its test uses"
     else:
-        held_out = (
-            f"Each use was held out in turn, with all uses of its {tie} and its near copies. "
-            f"For each of {FOLDS} folds of a word's uses, the layer was chosen on the other folds."
+        held_out = f"Each use was held out in turn, with all uses of its {tie} and its near copies."
+        held_out += chosen * (
+            f" For each of {FOLDS} folds of a word's uses, the layer was chosen on the other folds."
         )
         shuffled = f"among up to {MOST_USES} of its uses, refitting the centroids"
     return (
