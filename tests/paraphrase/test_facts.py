@@ -17,6 +17,7 @@ ENGLISH = [
     ("name", "He toured the United States.", "He toured the UK.", "He toured the U.S."),
     ("name", "A firm from China won.", "A firm from Chile won.", "A Chinese firm won."),
     ("negation", "Why wasn't it sent?", "Why was it sent?", "Why was it never sent?"),
+    ("name", "I'd ask Bo.", "I'd ask Cy.", "I would ask Bo."),
     ("negation", "She is not happy.", "She is very happy.", "She is unhappy."),
     ("negation", "He cannot swim.", "He can swim.", "He is unable to swim."),
     ("tense", "The shop was open.", "The shop is open.", "The shop had opened."),

@@ -31,6 +31,7 @@ def test_reordering_is_twice_the_share_of_pairs_that_turn():
         ("Is it free if I pay now?", "en", ["Could you tell me", "If I pay", "Do you know"]),
         ("Le vent a brisé l'arbre pendant la nuit.", "fr", ["Pendant la nuit", "L'arbre"]),
         ("It rained on Monday, and the roof leaked in May.", "en", ["On Monday"]),
+        ('"I met one who lives in Rome," she said.', "en", ["She said"]),
         ("Bees hum.", "en", []),
         ("Der Wind brach den Zaun in der Nacht.", "de", []),
     ],

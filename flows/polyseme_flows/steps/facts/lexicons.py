@@ -37,8 +37,10 @@ class Lexicon:
     articles: Words
     conjunctions: Words
     but: str
-    #: Prepositions and subordinators whose phrase can open a sentence.
+    #: Prepositions whose phrase can open a sentence.
     frontable: Words
+    subordinators: Words
+    relatives: Words
     other_function_words: Words
     copulas: Words
     #: What stands before the agent of a passive.
@@ -62,26 +64,30 @@ class Lexicon:
 
     def is_function_word(self, word: str) -> bool:
         classes = (self.articles, self.conjunctions, self.frontable, self.other_function_words)
-        return any(word in words for words in (*classes, self.copulas, self.negations))
+        return any(
+            word in words for words in (*classes, self.subordinators, self.copulas, self.negations)
+        )
 
 
 ENGLISH = Lexicon(
     contractions={
         **{"can't": "can not", "cannot": "can not", "won't": "will not", "shan't": "shall not"},
-        **{"n't": "not", "'ll": "will", "'re": "are", "'m": "am", "'ve": "have"},
+        **{"n't": "not", "'ll": "will", "'re": "are", "'m": "am", "'ve": "have", "'d": "would"},
     },
     articles=_set("a an the"),
     conjunctions=_set("and or but nor &"),
     but="but",
     frontable=_set(
-        "after although as at because before despite during for from if in on once since though "
-        "through throughout under unless until when whenever where while with without"
+        "according after as at before despite during for from in on since through throughout under "
+        "until with without"
     ),
+    subordinators=_set("although because if once though unless when whenever where while"),
+    relatives=_set("who whom whose which"),
     other_function_words=_set(
         "of to by into onto about over between among than that which who whom whose what how why "
         "this these those there it its i me my we us our you your he him his she her they them "
         "their do does did have has had having been being be will would shall should can could "
-        "may might must 's 'd also so such then"
+        "may might must 's also so such then"
     ),
     by="by",
     copulas=_set("am is are was were"),
@@ -106,7 +112,7 @@ ENGLISH = Lexicon(
     ),
     negative_prefixes=("un", "in", "im", "ir", "il", "dis", "non"),
     negative_starts=("unab", "unaw", "unk", "unl", "unp", "uns", "unw", "imposs"),
-    future=_marks("will shall", "going would 'd expect expected plan plans set soon future should"),
+    future=_marks("will shall", "going would expect expected plan plans set soon future should"),
     modals=(
         _marks(
             "may might perhaps maybe probably possibly seem seems seemed apparently allegedly",
@@ -134,9 +140,10 @@ FRENCH = Lexicon(
     conjunctions=_set("et ou mais ni &"),
     but="mais",
     frontable=_set(
-        "à après avant avec chez comme dans depuis dès durant en lorsque malgré pendant pour "
-        "puisque quand sans selon si sous sur"
+        "à après avant avec chez dans depuis dès durant en malgré pendant pour sans selon sous sur"
     ),
+    subordinators=_set("comme lorsque parce puisque quand si"),
+    relatives=_set("qui dont"),
     other_function_words=_set(
         "de par entre vers que qui quoi dont où ce cet cette ces cela ça y se je me moi mon ma mes "
         "tu te toi ton ta tes il elle on lui son sa ses nous notre nos vous votre vos ils elles "
