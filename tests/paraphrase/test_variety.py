@@ -1,8 +1,7 @@
 """What is offered differs from its source and from the other offers, in structure too."""
 
-from itertools import combinations
-
 import pytest
+from scipy.stats import kendalltau
 
 from polyseme_flows.paraphrase.variety import reordering
 from polyseme_flows.steps.openings import openings
@@ -16,10 +15,9 @@ PASSIVE = "The old fence was broken in the night by the storm."
 
 def test_reordering_is_twice_the_share_of_pairs_that_turn():
     first, second = "a b c d e f g", "b a c d x g e"
-    pairs = list(combinations("abcdeg", 2))
-    turned = sum(second.index(one) > second.index(other) for one, other in pairs)
-    assert reordering(first, second, "en") == pytest.approx(2 * turned / len(pairs))
-    assert reordering(SOURCE, SWAPS[0], "en") == pytest.approx(0)
+    tau = kendalltau(*([text.index(word) for word in "abcdeg"] for text in (first, second)))
+    assert reordering(first, second, "en") == pytest.approx(1 - tau.statistic)
+    assert reordering(SOURCE, SWAPS[0], "en") == 0
     assert reordering("Yes.", "Indeed.", "en") == 0
 
 

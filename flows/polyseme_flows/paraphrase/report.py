@@ -33,6 +33,7 @@ def report(result: Result) -> Page:
         "What became of the candidates. One can be rejected for several reasons.",
     )
     offered = tables["paraphrases"].drop(columns=[] if comparing else CONFIGURATION)
+    offered = offered.drop(columns=["row", "jaccard"], errors="ignore")
     page.table(offered, "The most different first (tables/paraphrases.csv)", folded=comparing)
     page.section("Every candidate")
     page.text(stated_criteria(result))

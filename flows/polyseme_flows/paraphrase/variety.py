@@ -1,10 +1,11 @@
 """The few paraphrases that differ most from their source and from each other."""
 
+import math
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.stats import kendalltau
 
 from polyseme.readers.languages import stemmer
 from polyseme_flows.paraphrase.distances import jaccard
@@ -24,7 +25,8 @@ def reordering(first: str, second: str, language: str) -> float:
     places = [other.index(s) for s in one if one.count(s) == other.count(s) == 1]
     if len(places) < 2:
         return 0.0
-    return min(1.0, 1 - float(kendalltau(places, range(len(places))).statistic))
+    turned = sum(earlier > later for earlier, later in combinations(places, 2))
+    return min(1.0, 2 * turned / math.comb(len(places), 2))
 
 
 def difference(first: str, second: str, language: str) -> float:

@@ -27,7 +27,10 @@ SECOND_JUDGE = "second judge"
 
 #: For a verdict, where both errors count alike, and for what is kept of several candidates, where
 #: a wrong yes is the worse. docs/judges.md says what they were chosen on.
-_THRESHOLDS = {DEFAULT_JUDGE: {"verdict": 2.0, "keeping": 4.0}}
+_THRESHOLDS = {
+    DEFAULT_JUDGE: {"verdict": 2.0, "keeping": 4.0},
+    MULTILINGUAL_JUDGE: {"verdict": 0.0, "keeping": 3.0},
+}
 #: Those of the entailment data that each was trained on, by its model card.
 _LANGUAGES = {
     DEFAULT_JUDGE: "en",

@@ -179,7 +179,8 @@ FRENCH = Lexicon(
         ),
     ),
     persons=tuple(map(_set, ("je me moi mon ma mes", "nous notre nos", "tu te vous votre vos"))),
-    question_openings=("Pouvez-vous me dire", "Savez-vous"),
+    # After "Savez-vous", a small model keeps the inversion of a direct question.
+    question_openings=(),
 )
 
 LEXICONS = {"en": ENGLISH, "fr": FRENCH}
