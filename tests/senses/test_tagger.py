@@ -39,7 +39,9 @@ def test_it_finds_the_layer_and_nears_the_best_possible_accuracy(tables):
     every = accuracy(tables, "all")
     assert ceiling - 0.08 < every["value"] < ceiling + 0.01
     assert every["value"] == (predicted["predicted_synset"] == predicted["synset"]).mean()
-    assert every["value"] == tables["senses"]["value"][0]
+    assert list(every[["value", "baseline"]]) == list(
+        tables["senses"].loc[0, ["value", "tagger_baseline"]]
+    )
     assert 0.2 < every["gain_low"] < every["value"] - every["baseline"] < every["gain_high"]
     assert calibration_error(tables["tagger_confidence"]) < 0.05
 

@@ -20,6 +20,7 @@ _MARKERS = dict(zip(_COLOURS, "sov^DPD", strict=True))
 _BASELINES: dict[str, tuple[str, str, Any]] = {
     "lookup": ("lookup by word", "black", "--"),
     "frequent_sense": ("frequent sense", "black", "-"),
+    "tagger_baseline": ("tagger's baseline", _COLOURS["tagger"], "-"),
     "ceiling": ("ceiling", CONTROL, ":"),
 }
 _CONTROLS = {"lookup": ("black", "--", "x"), "ceiling": (CONTROL, ":", "_")}
@@ -40,7 +41,7 @@ def scores(senses: pd.DataFrame) -> Figure:
     places = np.arange(len(measures))
     for name, (label, color, dashes) in _BASELINES.items():
         if name in senses and (name != "ceiling" or names != ["tagger"]):
-            values = [own[name].iloc[0] for _, own in measures]
+            values = [own[name].dropna().head(1).mean() for _, own in measures]
             axes.vlines(values, places - 0.42, places + 0.42, color=color, ls=dashes, lw=1)
             keys.append(Line2D([], [], color=color, ls=dashes, lw=1, label=label))
     axes.set_yticks(places, [title for title, _ in measures])

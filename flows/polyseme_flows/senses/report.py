@@ -60,13 +60,17 @@ def _scores(page: Page, result: Result) -> None:
     deepest = senses["layer"].mask(tagger).groupby(senses["model"]).transform("max")
     senses = senses[tagger | (senses["layer"] == deepest)]
     split = senses["split"].iloc[0]
+    notes = (
+        " Static vectors are those of layer 0. The ceiling is the score of a probe that is right "
+        "about every label that it saw in training."
+    ) * (not tagger.all())
+    if tagger.any():
+        notes += " The tagger and its baseline know the senses that WordNet lists for the lemma."
     for number, (model, name) in enumerate(short_names(senses["model"]).items(), start=1):
         page.figure(
             f"scores_{number}",
             partial(figures.scores, of(senses, model=model, split=split)),
-            f"{name}, {split} split, with 95% intervals. Static vectors are those of layer 0. The "
-            "ceiling is the score of a probe that is right about every label that it saw in "
-            "training.",
+            f"{name}, {split} split, with 95% intervals.{notes}",
         )
     shown = ["model", "split", "task", "representation", "value", "low", "high", "frequent_sense"]
     page.paper_table(

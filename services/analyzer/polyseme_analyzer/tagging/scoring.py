@@ -36,6 +36,7 @@ def score_tagger(
             | {name: own["accuracy"].rate for name, own in controls.items()}
             | intervals.over(right, {name: own["accuracy"] for name, own in controls.items()})
             | {"ceiling": 1.0, "converged": False, "training_rows": len(split.train)}
+            | {"tagger_baseline": (test[f"baseline_{task}"] == test[task]).mean()}
         )
     ambiguous = test[test["senses"] > 1]
     hits = ambiguous["predicted_synset"] == ambiguous["synset"]
