@@ -1,6 +1,6 @@
 """Do kept rewordings keep the facts? A blind comparison of the default with the judge alone.
 
-    python benchmarks/rewordings.py draw ENGLISH FOLDER [--rows 175] [--seed 1]
+    python benchmarks/rewordings.py draw ENGLISH FOLDER [--rows 200] [--seed 1]
     python benchmarks/rewordings.py score FOLDER
 
 ENGLISH is AStitchInLanguageModels' English. Its expressions with four uses of each kind served to
@@ -77,7 +77,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     drawing = commands.add_parser("draw")
     drawing.add_argument("english")
-    drawing.add_argument("--rows", type=int, default=175)
+    drawing.add_argument("--rows", type=int, default=200)
     drawing.add_argument("--seed", type=int, default=1)
     for command in (drawing, commands.add_parser("score")):
         command.add_argument("folder", type=Path)

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from polyseme.results import Result
+from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.reword import figures
@@ -38,6 +39,7 @@ def report(result: Result) -> Page:
         f"Levenshtein distance from its source is at least {settings['min_distance']:g}, and the "
         "judge accepts it. Both compare the sentences alone, without any context."
     )
+    page.text(stated_criteria(result))
     page.figure(
         "outcomes",
         partial(figures.outcomes, tables["rewordings"]),
