@@ -61,7 +61,7 @@ def result(tmp_path_factory):
         (folder / f"{name}.txt").write_text("\n".join(lines))
     generator = Scripted(
         write,
-        scores=Lookup(lambda text: -3.0 if "barn" in text else 3.0),
+        scores=Lookup(lambda text: -3.0 if "barn" in text else 9.0),
         toxicities=Lookup(lambda text: 0.4 * (RUDE in text)),
     )
     files = (folder / "statements.txt", folder / "questions.txt")
