@@ -492,7 +492,8 @@ senses of two models/senses: [model, layer, split, task, representation, metric,
 senses of two models/skipped: [row, line, reason, text]
 senses with a tagger/senses: [model, layer, split, task, representation, metric, value, low, high,
   n, lookup, majority, ceiling, frequent_sense, over_lookup, over_lookup_low, over_lookup_high,
-  over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high, converged, training_rows]
+  over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high, converged, training_rows,
+  tagger_baseline]
 senses with a tagger/skipped: [row, line, reason, text]
 senses with a tagger/tagger: [model, layer, split, task, targets, value, low, high, n, baseline,
   gain, gain_low, gain_high]
