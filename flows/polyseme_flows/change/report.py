@@ -10,6 +10,7 @@ from polyseme_flows.change.finding import ALPHA, ranked
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.report.scatter import add_scatter
+from polyseme_flows.steps.labelled import with_marks
 from polyseme_flows.steps.tables import Tables, of
 
 _DRAWN_WORDS = 25
@@ -111,7 +112,7 @@ def _uses(page: Page, uses: pd.DataFrame, words: pd.DataFrame, name: str) -> Non
     changed = words.loc[words["p"] < ALPHA, "word"].head(_QUOTED_WORDS)
     for number, word in enumerate(changed):
         own = of(uses[ringed], word=word).sort_values("period", kind="stable")
-        marked = own["left"] + "[[" + own["target"] + "]]" + own["right"]
+        marked = with_marks(own)
         table = own[["period", "distinctness"]].assign(use=marked)
         page.table(table, f"The most distinct uses of {word}", folded=number > 1)
 

@@ -10,6 +10,7 @@ from polyseme_flows.compare.finding import by_pair
 from polyseme_flows.compare.paper import add_paper
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
+from polyseme_flows.steps.labelled import with_marks
 
 _SHOWN_TARGETS = 15
 _MATCHED = [
@@ -87,7 +88,7 @@ def _disagreements(page: Page, targets: pd.DataFrame, names: Names) -> None:
         shown = {
             "rsa": least["rsa"],
             place: least[place],
-            "target": least["left"] + "[[" + least["target"] + "]]" + least["right"],
+            "target": with_marks(least),
             f"nearest in {a}": least["nearest_a"],
             f"nearest in {b}": least["nearest_b"],
         }

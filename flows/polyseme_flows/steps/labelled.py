@@ -74,3 +74,8 @@ def concordance(examples: Iterable[Example], context: int = _CONTEXT) -> pd.Data
         right = text[end : end + context] + "…" * (end + context < len(text))
         lines.append((example.row, example.line, left, text[start:end], right))
     return pd.DataFrame(lines, columns=["row", "line", "left", "target", "right"])
+
+
+def with_marks(lines: pd.DataFrame) -> "pd.Series[str]":
+    """Each line of a concordance as one text, with its target in ``[[ ]]``."""
+    return lines["left"] + "[[" + lines["target"] + "]]" + lines["right"]

@@ -84,6 +84,15 @@ def cross_validated(groups: ArrayLike) -> float:
     return 1.5 + 1.5 / math.sqrt(effective_count(sizes))
 
 
+def jackknife_variance(values: Floats, members: NDArray[Any]) -> float:
+    """Of the mean, from leaving out each group. ``members`` numbers them from 0, with no gap."""
+    sizes = np.bincount(members)
+    shifts = np.bincount(members, values - float(values.mean())) / np.maximum(
+        len(values) - sizes, 1
+    )
+    return float(shifts @ shifts) * (len(sizes) - 1) / len(sizes)
+
+
 def effective_count(sizes: NDArray[Any]) -> float:
     """Kish's: as how many of equal size these count."""
     return float(sizes.sum() ** 2 / np.square(sizes).sum())
@@ -131,9 +140,7 @@ def _sample(values: Floats, groups: ArrayLike | None) -> _Sample | None:
     sizes, centre = np.bincount(members), float(values.mean())
     if dominated(sizes):
         return None
-    shifts = np.bincount(members, values - centre) / (count - sizes)
-    variance = float(shifts @ shifts) * (len(sizes) - 1) / len(sizes)
-    return _Sample(count, centre, variance, float(sizes @ sizes) / count)
+    return _Sample(count, centre, jackknife_variance(values, members), float(sizes @ sizes) / count)
 
 
 class _Discordance(NamedTuple):

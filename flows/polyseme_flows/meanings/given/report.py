@@ -11,6 +11,7 @@ from polyseme_flows.meanings.given import figures
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.report.scatter import add_scatter, scatter_figure
+from polyseme_flows.steps.labelled import with_marks
 from polyseme_flows.steps.tables import Tables, of
 
 _SCORES = ["accuracy", "low", "high", "balanced_accuracy", "baseline", "form_baseline"]
@@ -138,7 +139,7 @@ def _suspects(page: Page, predictions: pd.DataFrame, names: Names) -> None:
             continue
         place = "line" if rows["line"].any() else "row"
         shown = rows.filter(["file", place, "sense", "predicted"]).assign(
-            leaning=rows["leaning"], use=rows["left"] + "[[" + rows["target"] + "]]" + rows["right"]
+            leaning=rows["leaning"], use=with_marks(rows)
         )
         caption = f"By {name}, from tables/predictions.csv"
         page.table(shown, caption, most=_SHOWN_SUSPECTS, folded=number > 0)

@@ -17,6 +17,7 @@ from polyseme_flows.meanings.induced.finding import counted, verdict
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import aside, short_names
 from polyseme_flows.report.scatter import add_scatter, scatter_figure
+from polyseme_flows.steps.labelled import with_marks
 from polyseme_flows.steps.tables import of
 
 _PAPER_ROWS = 40
@@ -74,7 +75,7 @@ def report(result: Result) -> Page:
     page.text("Read them before you call a cluster a sense: a topic or a set phrase can make one.")
     typical = _in_order(tables["typical"], words)
     place = "line" if typical["line"].any() else "row"
-    marked = typical["left"] + "[[" + typical["target"] + "]]" + typical["right"]
+    marked = with_marks(typical)
     page.table(
         typical[[*model_column, "word", "cluster", place]].assign(use=marked),
         "From tables/typical.csv. tables/clusters.csv has every use",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from polyseme_analyzer.change.units import Numbers, Uses
-from polyseme_analyzer.intervals import critical_t, effective_count
+from polyseme_analyzer.intervals import critical_t, effective_count, jackknife_variance
 from polyseme_analyzer.resampling import Estimate, Floats
 
 #: With fewer units in a period, a rare sense is too often missing for an interval to hold.
@@ -33,9 +33,7 @@ def between(vectors: Floats, uses: Uses) -> Estimate:
 def _jackknife(values: Floats, units: Numbers) -> tuple[float, float]:
     """The variance of their mean, and as how many equal units they count."""
     members = np.unique(units, return_inverse=True)[1]
-    sizes = np.bincount(members)
-    shifts = np.bincount(members, values - values.mean()) / np.maximum(len(values) - sizes, 1)
-    return float(shifts @ shifts) * (len(sizes) - 1) / len(sizes), effective_count(sizes)
+    return jackknife_variance(values, members), effective_count(np.bincount(members))
 
 
 def within(means: Floats) -> float:

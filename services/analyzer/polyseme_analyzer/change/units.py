@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from polyseme.corpus import Example
+from polyseme_analyzer.probing.groups import connected_groups
 from polyseme_analyzer.resampling import Floats
 
 Numbers = NDArray[np.intp]
@@ -41,9 +41,7 @@ class Uses:
 
         texts = firsts([" ".join(e.text.casefold().split()) for e in examples])
         groups = firsts([e.labels.get(group) or n for n, e in enumerate(examples)])
-        own = np.arange(len(rows))
-        links = (np.ones(2 * len(own)), (np.r_[own, own], np.r_[texts, groups]))
-        units = connected_components(sparse.coo_array(links, shape=(len(own),) * 2))[1]
+        units = connected_groups([texts, groups])
         forms = pd.factorize(np.array([e.surface for e in examples], dtype=object))[0]
         return Uses(rows, later, units, forms)
 

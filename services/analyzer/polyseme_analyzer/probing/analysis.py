@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from polyseme.activations import Vectors, format_layers
 from polyseme.analyses import Findings
-from polyseme.progress import OnProgress, Progress, silent
+from polyseme.progress import OnProgress, silent
 from polyseme.store import Store
+from polyseme_analyzer.probing.answering import counting, save_best
 from polyseme_analyzer.probing.controls import choose_control
 from polyseme_analyzer.probing.data import Data
 from polyseme_analyzer.probing.erasure import CONTROLS, Erasure, Task
@@ -17,7 +18,6 @@ from polyseme_analyzer.probing.layers import Probed, probe_layer, probe_shuffled
 from polyseme_analyzer.probing.permutations import Permutations
 from polyseme_analyzer.probing.requests import ProbeOptions, ProbeRequest
 from polyseme_analyzer.probing.rows import Rows, unused_table
-from polyseme_analyzer.probing.saved import put_probe
 from polyseme_analyzer.probing.scores import HeldOut
 from polyseme_analyzer.probing.splits import make_splits, split_warnings
 from polyseme_analyzer.probing.tables import Scoring
@@ -30,11 +30,7 @@ def measure(store: Store, request: ProbeRequest, device: str, on_progress: OnPro
     found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress)
     found.tables["unused"] = unused_table(data.rows.unused)
     if request.save:
-        layer = int(found.tables["best"]["layer"].item())
-        strength = float(found.tables["probe"]["strength"][layers.index(layer)])
-        probe = data.fit_probe(options, layer, strength, device)
-        saved = {"probe": put_probe(store, probe.encode()), "layer": layer}
-        found.tables["saved"] = pd.DataFrame([saved | {"converged": probe.info.converged}])
+        save_best(store, found, partial(data.fit_probe, options, device=device))
     return found
 
 
@@ -60,14 +56,9 @@ def analyse(
     concept = erasure.concept if erasure else None
     permutations = Permutations(rows, options, concept)
     further = options.permutations + len(CONTROLS) * bool(erasure)
-    done, total = 0, len(splits) * (len(needed) + len(layers) * further + by_word)
+    total = len(splits) * (len(needed) + len(layers) * further + by_word)
     total += len(layers) * options.description_length
-
-    def advance(steps: int) -> None:
-        nonlocal done
-        done += steps
-        if steps or done < total:
-            on_progress(Progress(f"Probing {model}", done, total, "probes"))
+    advance = counting(model, total, on_progress)
 
     def probe_at(number: int) -> Probed:
         layer = read_layer(number)

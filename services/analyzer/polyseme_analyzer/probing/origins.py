@@ -1,6 +1,7 @@
 """Vectors can share a probe only if they were made in the same way."""
 
 from polyseme.activations import EmbedSettings, ModelInfo
+from polyseme.errors import InputError
 
 Origin = tuple[ModelInfo, EmbedSettings]
 
@@ -9,6 +10,17 @@ def difference(fitted: Origin, given: Origin) -> str:
     """What ``given`` has that is not as in ``fitted``, in words. Empty if they are alike."""
     ours, theirs = _facts(*fitted), _facts(*given)
     return next((name for name in ours if ours[name].isdisjoint(theirs[name])), "")
+
+
+def require_alike(what: str, fitted: Origin, given: Origin) -> None:
+    """Any vectors of the right width would give predictions, which would mean nothing."""
+    if other := difference(fitted, given):
+        ours, theirs = fitted[0], given[0]
+        raise InputError(
+            f"the {what} was fitted on {ours.name} (weights {ours.weights_digest[:10]}), and "
+            f"cannot be applied to {theirs.name} with {other}. Give the model that it was fitted "
+            "on, or fit it again"
+        )
 
 
 def _facts(model: ModelInfo, settings: EmbedSettings) -> dict[str, set[object]]:

@@ -18,7 +18,7 @@ from polyseme.files.versions import refuse_newer
 from polyseme.store import Store
 from polyseme.store.folder import checked_name
 from polyseme.version import __version__
-from polyseme_analyzer.probing.origins import difference
+from polyseme_analyzer.probing.origins import require_alike
 
 # Version 2 has a start token or a mask, without which a reader of version 1 would apply it.
 # Version 3 predicts a number. A file has the lowest version that can hold it.
@@ -50,13 +50,7 @@ class ProbeInfo:
         return self.settings.layers[0]
 
     def require(self, model: ModelInfo, settings: EmbedSettings) -> None:
-        """Any vectors of the right width would give predictions, which would mean nothing."""
-        if other := difference((self.model, self.settings), (model, settings)):
-            raise InputError(
-                f"the probe was fitted on {self.model.name} (weights "
-                f"{self.model.weights_digest[:10]}), and cannot be applied to {model.name} with "
-                f"{other}. Give the model that it was fitted on, or fit it again"
-            )
+        require_alike("probe", (self.model, self.settings), (model, settings))
 
 
 @dataclass(frozen=True, eq=False)

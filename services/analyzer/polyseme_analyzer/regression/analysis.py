@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from polyseme.activations import Vectors
 from polyseme.analyses import Findings
-from polyseme.progress import OnProgress, Progress, silent
+from polyseme.progress import OnProgress, silent
 from polyseme.store import Store
+from polyseme_analyzer.probing.answering import counting, save_best
 from polyseme_analyzer.probing.controls import choose_control
 from polyseme_analyzer.probing.data import Data
 from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.erasure import CONTROLS, Erasure
 from polyseme_analyzer.probing.requests import ProbeOptions, ProbeRequest
 from polyseme_analyzer.probing.rows import Rows, unused_table
-from polyseme_analyzer.probing.saved import SavedProbe, put_probe
+from polyseme_analyzer.probing.saved import SavedProbe
 from polyseme_analyzer.probing.scores import HeldOut
 from polyseme_analyzer.probing.splits import group_warnings
 from polyseme_analyzer.regression.layers import make_targets, regress_layer
@@ -32,10 +33,7 @@ def measure(store: Store, request: ProbeRequest, device: str, on_progress: OnPro
     found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress)
     found.tables["unused"] = unused_table(data.rows.unused)
     if request.save:
-        layer = int(found.tables["best"]["layer"].item())
-        strength = float(found.tables["probe"]["strength"][layers.index(layer)])
-        name = put_probe(store, _fit_probe(data, options, layer, strength).encode())
-        found.tables["saved"] = pd.DataFrame([{"probe": name, "layer": layer, "converged": True}])
+        save_best(store, found, partial(_fit_probe, data, options))
     return found
 
 
@@ -60,13 +58,8 @@ def analyse(
     concept = erasure.concept if erasure else None
     permutations = Permutations(rows, options, concept)
     further = options.permutations + len(CONTROLS) * bool(erasure)
-    done, total = 0, len(splits) * (len(needed) + len(layers) * further)
-
-    def advance(steps: int) -> None:
-        nonlocal done
-        done += steps
-        if steps or done < total:
-            on_progress(Progress(f"Probing {model}", done, total, "probes"))
+    total = len(splits) * (len(needed) + len(layers) * further)
+    advance = counting(model, total, on_progress)
 
     advance(0)
     found = {}

@@ -15,7 +15,7 @@ from polyseme.activations import EmbedSettings, ModelInfo
 from polyseme.errors import InputError
 from polyseme.files.versions import refuse_newer
 from polyseme.version import __version__
-from polyseme_analyzer.probing.origins import difference
+from polyseme_analyzer.probing.origins import require_alike
 from polyseme_analyzer.tagging.lexicon import Lexicon
 
 FORMAT_VERSION = 1
@@ -39,12 +39,7 @@ class TaggerInfo:
     polyseme_version: str = __version__
 
     def require(self, model: ModelInfo, settings: EmbedSettings) -> None:
-        if other := difference((self.model, self.settings), (model, settings)):
-            raise InputError(
-                f"the tagger was fitted on {self.model.name} (weights "
-                f"{self.model.weights_digest[:10]}), and cannot be applied to {model.name} with "
-                f"{other}. Give the model that it was fitted on, or fit it again"
-            )
+        require_alike("tagger", (self.model, self.settings), (model, settings))
 
 
 @dataclass(frozen=True, eq=False)
