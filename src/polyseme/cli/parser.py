@@ -14,7 +14,7 @@ _LATER = frozenset(
         *("--judge-threshold", "--second-judge", "--openings", "--offer", "--language"),
         *("--mask-token", "--text-language", "--exact-targets", "--marked", "--group"),
         *("--no-start-token", "--no-segment", "--no-saved-reading", "--no-fact-check"),
-        "--no-probes",
+        *("--no-probes", "--repeat-text"),
     )
 )
 
