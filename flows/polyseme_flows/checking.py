@@ -21,7 +21,7 @@ from polyseme.settings import File, Setting
 from polyseme.settings.functions import flattened
 from polyseme_flows.commands.check import Marked, Save
 from polyseme_flows.services import embedder_at
-from polyseme_flows.settings import Endpoints, Layers, StartToken, Targets, Undivided
+from polyseme_flows.settings import Endpoints, Layers, RepeatText, StartToken, Targets, Undivided
 from polyseme_flows.steps.aligning import FLAG_MEANINGS, flag_warnings, require_aligned
 from polyseme_flows.steps.pairs import whole_pairs
 
@@ -103,6 +103,7 @@ def check(
     *,
     layers: Layers = (),
     start_token: StartToken = True,
+    repeat_text: RepeatText = False,
     save: Save = False,
     marked: Marked = "",
     reading: Undivided,
@@ -117,7 +118,9 @@ def check(
     as_read = read
     info = embedder.describe(model)
     depth = len(info.resolve_layers(layers))
-    settings = EmbedSettings(info.name, start_token=start_token, mask_token=read.mask_token)
+    settings = EmbedSettings(
+        info.name, start_token=start_token, mask_token=read.mask_token, repeat_text=repeat_text
+    )
     read = whole_pairs(read, embedder, settings, reading.strict)
     alignments = embedder.align(read.examples, settings)
     masks = info.mask_warnings((example.text for example in read.examples), read.mask_token)

@@ -76,6 +76,9 @@ StartToken = Annotated[
         formerly=False,
     ),
 ]
+RepeatText = Annotated[
+    bool, of_model("give a causal model each text twice, so that it has seen what follows a target")
+]
 SavedProbeFile = Annotated[
     File, Setting("write the best layer's probe, for apply-probe", "FILE.safetensors")
 ]
@@ -95,11 +98,12 @@ class ModelSettings:
     layers: Layers = ()
     pooling: Annotated[Pooling, of_model("which of a target's tokens give its vector")] = "mean"
     start_token: StartToken = True
+    repeat_text: RepeatText = False
 
     def embedding(self, model: str, **changes: Any) -> EmbedSettings:
         """What to ask of the embedder for one of the models."""
-        shared = EmbedSettings(model, self.layers, self.pooling, start_token=self.start_token)
-        return replace(shared, **changes)
+        given: dict[str, Any] = {"start_token": self.start_token, "repeat_text": self.repeat_text}
+        return replace(EmbedSettings(model, self.layers, self.pooling), **given | changes)
 
 
 @dataclass(frozen=True, kw_only=True)

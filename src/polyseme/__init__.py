@@ -4,11 +4,14 @@ Its names come from entry points: a function for each study, and the group ``pol
 are imported on first use, so that ``import polyseme`` loads neither torch nor Prefect.
 """
 
+import time
 from typing import TYPE_CHECKING, Any
 
 from polyseme.moved import keep_released_paths
 from polyseme.telemetry import opt_out
 from polyseme.version import __version__ as __version__
+
+_IMPORTED_NS = time.time_ns()
 
 opt_out()
 keep_released_paths()

@@ -61,6 +61,8 @@ class EmbedSettings:
     start_token: bool = True
     #: Read the model's mask token in a text as the mask, and not as text.
     mask_token: bool = False
+    #: Give a decoder each text or window twice, and read the second copy. Others are unaffected.
+    repeat_text: bool = False
 
     def __post_init__(self) -> None:
         if self.pooling not in get_args(Pooling):
@@ -103,6 +105,10 @@ class ModelInfo:
     def starts(self, settings: EmbedSettings) -> bool:
         """Whether these settings put ``start_token`` before a text."""
         return bool(self.start_token) and settings.start_token and settings.special_tokens
+
+    def repeats(self, settings: EmbedSettings) -> bool:
+        """Whether these settings give the model each text twice."""
+        return settings.repeat_text and self.kind == "decoder"
 
     def count_masked(self, texts: Iterable[str]) -> int:
         """How many distinct texts hold the mask token."""
@@ -169,8 +175,8 @@ class SetInfo:
 
     name: str
     model: ModelInfo
-    #: As stored: layers counted from 0, the window in tokens, and ``start_token`` and
-    #: ``mask_token`` only where they took effect.
+    #: As stored: layers counted from 0, the window in tokens, and ``start_token``,
+    #: ``mask_token`` and ``repeat_text`` only where they took effect.
     settings: EmbedSettings
     targets_digest: str
     examples: int

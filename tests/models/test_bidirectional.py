@@ -60,6 +60,7 @@ def test_a_released_set_answers_unless_it_had_a_decoders_windows(gemma, monkeypa
     corpora = list(corpora)
     with monkeypatch.context() as patch:
         patch.setattr(models, "is_made_bidirectional", lambda _: False)
+        patch.setattr("polyseme_embedder.engine.recall_model", lambda _, s: models.open_model(s))
         models.open_model.cache_clear()
         unstarted = EmbedSettings(gemma, window=16, start_token=False)
         old = [engine.extract(corpus, unstarted).info for corpus in corpora]

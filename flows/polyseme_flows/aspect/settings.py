@@ -88,6 +88,8 @@ class AspectSettings(ModelSettings):
             raise InputError("--save-probe needs --method probe")
         if self.reading.mask_token and self.fine_tunes:
             raise InputError("--mask-token is for --method probe: fine-tuning reads a mask as text")
+        if self.repeat_text and self.fine_tunes:
+            raise InputError("--repeat-text is for --method probe: fine-tuning reads a text once")
 
     @property
     def fine_tunes(self) -> bool:

@@ -6,7 +6,15 @@ from typing import Annotated
 from polyseme.activations import DEFAULT_MODEL
 from polyseme.settings import File, Setting
 from polyseme.settings.flags import command
-from polyseme_flows.settings import Endpoints, Layers, Models, StartToken, Targets, Undivided
+from polyseme_flows.settings import (
+    Endpoints,
+    Layers,
+    Models,
+    RepeatText,
+    StartToken,
+    Targets,
+    Undivided,
+)
 
 Save = Annotated[
     bool, Setting("keep these options for reading beside the file, where later commands find them")
@@ -24,6 +32,7 @@ def check(
     models: Models = (DEFAULT_MODEL,),
     layers: Layers = (),
     start_token: StartToken = True,
+    repeat_text: RepeatText = False,
     save: Save = False,
     marked: Marked = "",
     reading: Undivided,
@@ -32,7 +41,8 @@ def check(
     """Show how a corpus is read and tokenized, without loading any weights."""
     from polyseme_flows import checking
 
-    keywords = asdict(reading) | asdict(endpoints) | {"start_token": start_token}
+    keywords = asdict(reading) | asdict(endpoints)
+    keywords |= {"start_token": start_token, "repeat_text": repeat_text}
     # The copy lists what the first model's tokens add.
     writing = {"save": save, "marked": marked}
     for model in models:

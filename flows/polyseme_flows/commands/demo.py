@@ -7,7 +7,7 @@ from polyseme_flows.commands.running import define_study
 from polyseme_flows.idioms import STUDY
 from polyseme_flows.idioms.demo import CORPUS, NOTE
 from polyseme_flows.idioms.settings import IdiomSettings
-from polyseme_flows.settings import Layers, Models, Seed, StartToken
+from polyseme_flows.settings import Layers, Models, RepeatText, Seed, StartToken
 
 
 def define(parser: ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def _settings(
     layers: Layers = (),
     start_token: StartToken = True,
     seed: Seed = 0,
+    repeat_text: RepeatText = False,
 ) -> IdiomSettings:
     """Run the idiom study on a small model-written and model-labelled corpus."""
     return IdiomSettings(
@@ -28,4 +29,5 @@ def _settings(
         seed=seed,
         note=NOTE,
         start_token=start_token,
+        repeat_text=repeat_text,
     )

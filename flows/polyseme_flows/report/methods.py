@@ -21,6 +21,10 @@ _POOLING = {
     "first": "that of its first subword token",
     "last": "that of its last subword token",
 }
+_REPEATED = (
+    " A causal model was given each text twice, with a line break between the copies, and the "
+    "target was read in the second [@springer2024]."
+)
 
 
 def paragraph(result: Result, sentences: Sequence[str]) -> str:
@@ -67,6 +71,7 @@ def _vectors(parts: dict[str, str]) -> str:
         + " (0 is the embedding output)."
         + " Texts were read without special tokens." * (parts.get("special") == "no")
         + " A causal model's texts began with a start token." * ("start" in parts)
+        + _REPEATED * ("repeat" in parts)
     )
 
 

@@ -49,7 +49,8 @@ def offered_layers(settings: SenseSettings, services: Services, model: str) -> t
 
 def embed_glosses(settings: SenseSettings, services: Services, wordnet: WordNet) -> Embedded:
     """They do not depend on the corpus or its model, so one set serves every run."""
-    embedding = settings.embedding(settings.gloss_model, layers=(-1,), pooling="mean")
+    fixed = {"layers": (-1,), "pooling": "mean", "repeat_text": False}
+    embedding = settings.embedding(settings.gloss_model, **fixed)
     return embed_corpus(services, gloss_corpus(wordnet), embedding, strict=True)
 
 

@@ -29,9 +29,11 @@ def sign(study: str, embedded: Sequence[Embedded], **choices: object) -> str:
 
 
 def added_tokens(stored: Sequence[EmbedSettings]) -> dict[str, str]:
-    """A signature's parts for start tokens and masks, where any of these sets has them."""
-    started = ["yes" if settings.start_token else "no" for settings in stored]
-    parts = {"start": _each(started)} if "yes" in started else {}
+    """A signature's parts for start tokens, repeats and masks, where any of these sets has them."""
+    used = {"start": [s.start_token for s in stored], "repeat": [s.repeat_text for s in stored]}
+    parts = {
+        name: _each("yes" if on else "no" for on in own) for name, own in used.items() if any(own)
+    }
     return parts | ({"mask": "yes"} if any(settings.mask_token for settings in stored) else {})
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from polyseme.activations import Alignment, EmbedSettings, Token
 from polyseme.corpus import Example, Span
 from polyseme_embedder.models import Model
+from polyseme_embedder.repeating import between_copies
 from polyseme_embedder.tokenizing import Encoded, Frame
 from polyseme_embedder.windows import Window, window_around
 
@@ -62,6 +63,8 @@ class AlignedText:
     placed: dict[int, Placed]
     #: The positions that each window answers for, when every token is wanted.
     coverage: dict[Window, list[int]]
+    #: If each window is given twice, the ids between its copies. Positions are in the second.
+    between: list[int] | None = None
 
     def views(self) -> Iterator[View]:
         """What the model must see of this text: one view, unless the text is too long."""
@@ -70,9 +73,11 @@ class AlignedText:
             if placed.window:
                 examples.setdefault(placed.window, []).append(number)
         for window, own in sorted(examples.items()):
-            shift = len(self.frame.before) - window.start
+            ids = self.encoded.ids[slice(*window)]
+            ahead = [] if self.between is None else ids + self.between
+            shift = len(self.frame.before) + len(ahead) - window.start
             yield View(
-                self.frame.around(self.encoded.ids[slice(*window)]),
+                self.frame.around(ahead + ids),
                 range(window.start + shift, window.end + shift),
                 {number: [p + shift for p in self.placed[number].positions] for number in own},
                 {position: position + shift for position in self.coverage.get(window, [])},
@@ -86,7 +91,11 @@ class Aligner:
         self._tokenizer = model.tokenizer
         self._as_mask = settings.mask_token
         self._room = settings.window - len(self._frame)
-        self._causal = model.info.kind == "decoder"
+        self._between = between_copies(model) if model.info.repeats(settings) else None
+        if self._between is not None:
+            self._room = (self._room - len(self._between)) // 2
+        # In a second copy, a decoder has seen both sides of a target.
+        self._causal = model.info.kind == "decoder" and self._between is None
         self._every_token = every_token
 
     def align(self, targets: TextTargets) -> AlignedText:
@@ -102,7 +111,7 @@ class Aligner:
             window = window_around(position, position, len(encoded.ids), self._room, self._causal)
             assert window
             coverage.setdefault(window, []).append(position)
-        return AlignedText(targets, encoded, self._frame, placed, coverage)
+        return AlignedText(targets, encoded, self._frame, placed, coverage, self._between)
 
     def _place(
         self,

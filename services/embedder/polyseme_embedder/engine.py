@@ -44,7 +44,9 @@ from polyseme.version import __version__
 from polyseme_embedder.alignment import AlignedText, Aligner, group_by_text
 from polyseme_embedder.borrowing import borrow
 from polyseme_embedder.filling import fill
-from polyseme_embedder.models import Model, open_model
+from polyseme_embedder.models import Model
+from polyseme_embedder.remembering import recall_model
+from polyseme_embedder.repeating import context_warnings, least_window
 from polyseme_embedder.sharding import divide
 from polyseme_embedder.sharing import Sharing, is_small
 from polyseme_embedder.states import ReadStates, needs_every_token, storing_states
@@ -240,7 +242,7 @@ class EmbedderEngine:
         ):
             catalog = Catalog({name: self._checkpoints.folder(name)})
         with self._opening:
-            return open_model(catalog.find(name))
+            return recall_model(self._store.root, catalog.find(name))
 
     def _resolve(
         self, settings: EmbedSettings, examples: Sequence[Example]
@@ -248,7 +250,7 @@ class EmbedderEngine:
         """The model, and the settings as they take effect on it and on these examples."""
         _refuse_long(examples)
         model = self._model(settings.model)
-        info, least = model.info, max(len(model.tokenizer.frame), len(model.frame(settings))) + 1
+        info, least = model.info, least_window(model, settings)
         if settings.mask_token and not info.mask_token:
             raise InputError(f"{info.name} has no mask token, so it cannot take --mask-token")
         window = settings.window or info.max_tokens
@@ -262,6 +264,7 @@ class EmbedderEngine:
             token_layers=settings.token_layers and info.resolve_layers(settings.token_layers),
             window=window,
             start_token=info.starts(settings),
+            repeat_text=info.repeats(settings),
             mask_token=settings.mask_token and info.count_masked(e.text for e in examples) > 0,
         )
 
@@ -285,8 +288,9 @@ def _refuse_long(examples: Sequence[Example]) -> None:
 
 def _warnings(model: Model, asked: EmbedSettings, examples: Sequence[Example]) -> tuple[str, ...]:
     info = model.info
-    warnings = [*model.warnings, *info.mask_warnings((e.text for e in examples), asked.mask_token)]
-    if info.kind == "decoder" and not model.frame(asked).before:
+    warnings = context_warnings(model, asked, examples)
+    warnings += info.mask_warnings((e.text for e in examples), asked.mask_token)
+    if info.kind == "decoder" and not (model.frame(asked).before or asked.repeat_text):
         has_one = info.start_token or model.tokenizer.frame.before
         cause = "is given no start token" if has_one else "has no BOS or EOS token to start with"
         warnings.append(

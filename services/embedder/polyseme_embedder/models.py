@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -29,9 +29,10 @@ _OFFSET_POSITIONS = (
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A new field needs a line in ``remembering.py``."""
+
     source: ModelSource
     info: ModelInfo
-    config: Any
     tokenizer: SpanTokenizer
     #: Its record, if polyseme fine-tuned it.
     checkpoint: CheckpointInfo | None = None
@@ -42,6 +43,14 @@ class Model:
     misread_digest: str = ""
     #: An encoder with a decoder's architecture. The first release took it for a decoder.
     converted: bool = False
+
+    @cached_property
+    def config(self) -> Any:
+        """Asking for it imports transformers and torch, which a stored result does not need."""
+        import transformers
+
+        with loading(self.source):
+            return load_config(self.source, transformers)
 
     def find_stored(
         self, find: Callable[[ModelInfo], Found | None], texts: Iterable[str]
@@ -126,11 +135,14 @@ def open_model(source: ModelSource) -> Model:
             rebuilt_tokenizer_digest=rebuilt.digest if rebuilt else "",
         )
         misread = source.misread_digest()
+    return Model(source, info, tokenizer, tuning_record(source), start, rebuilt, misread, converted)
+
+
+def tuning_record(source: ModelSource) -> CheckpointInfo | None:
     folder = Path(source.location)
     tuned = source.revision is None and (folder / RECORD).is_file()
     # A record beside an adapter describes the weights without it.
-    checkpoint = read_checkpoint(folder) if tuned and not source.base else None
-    return Model(source, info, config, tokenizer, checkpoint, start, rebuilt, misread, converted)
+    return read_checkpoint(folder) if tuned and not source.base else None
 
 
 def _start_id(tokenizer: Any, config: Any) -> int | None:

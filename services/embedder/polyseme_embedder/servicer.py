@@ -45,8 +45,8 @@ class EmbedderServicer(embedder_pb2_grpc.EmbedderServiceServicer):
     def Describe(
         self, request: pb.DescribeRequest, context: ServicerContext
     ) -> pb.DescribeResponse:
-        model = self._engine.describe(request.model)
-        return pb.DescribeResponse(model=to_message(model, activations_pb2.ModelInfo))
+        model = to_message(self._engine.describe(request.model), activations_pb2.ModelInfo)
+        return pb.DescribeResponse(model=model, knows_repeat_text=True)
 
     def Tokenize(
         self, request_iterator: Iterator[pb.TokenizeRequest], context: ServicerContext

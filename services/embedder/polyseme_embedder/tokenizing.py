@@ -4,7 +4,7 @@ import json
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from polyseme.errors import InputError, ModelError
 from polyseme.models.long_texts import PIECE_CHARACTERS, read_ids, read_in_pieces
 
 _WORD_START_MARKS = ("▁", "Ġ")
+_FACTS = ("uses_token_types", "unknown_id", "mask", "max_tokens", "digest")
 
 
 class Encoded(NamedTuple):
@@ -82,14 +83,30 @@ class SpanTokenizer:
         self.max_tokens = int(tokenizer.model_max_length)
 
         # From here on transformers, which resets the options below on each call, is left out.
-        self._backend: Tokenizer = backend
+        self._take(backend)
+        self.digest = digest([backend.to_str(), pairs, self.uses_token_types])
+
+    def saved(self) -> dict[str, Any]:
+        """All of it, as JSON values from which ``restored`` builds it without transformers."""
+        facts = {name: getattr(self, name) for name in _FACTS}
+        return {"backend": self._backend.to_str(), "frame": astuple(self.frame), **facts}
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any]) -> "SpanTokenizer":
+        self = cls.__new__(cls)
+        vars(self).update({name: saved[name] for name in _FACTS})
+        self.frame = Frame(*(tuple(map(tuple, side)) for side in saved["frame"]))
+        self._take(Tokenizer.from_str(saved["backend"]))
+        return self
+
+    def _take(self, backend: Tokenizer) -> None:
+        self._backend = backend
         backend.no_padding()
         backend.no_truncation()
         backend.encode_special_tokens = True
         self._specials = {
             t.content for t in backend.get_added_tokens_decoder().values() if t.special
         }
-        self.digest = digest([backend.to_str(), pairs, self.uses_token_types])
 
     def encode(self, text: str, as_mask: bool = False) -> Encoded:
         """Special tokens in the text are ordinary text, but for the mask with ``as_mask``."""

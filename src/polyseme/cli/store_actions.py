@@ -81,6 +81,7 @@ def _describe(store: Store, name: str) -> dict[str, object]:
         "precision": info.precision,
         "special tokens": info.settings.special_tokens,
         "start token": (info.settings.start_token and info.model.start_token) or None,
+        "repeated text": info.settings.repeat_text,
         "window": info.settings.window,
         "random weights": info.settings.random_weights,
         "token sums": info.settings.token_sums,

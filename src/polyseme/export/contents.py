@@ -41,6 +41,7 @@ class Contents:
             "special_tokens": str(info.settings.special_tokens).lower(),
             "start_token": info.model.start_token if info.settings.start_token else "",
             "precision": info.precision,
+            **({"repeat_text": "true"} if info.settings.repeat_text else {}),
         }
 
     def rows(self) -> pd.DataFrame:

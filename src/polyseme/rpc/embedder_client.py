@@ -62,13 +62,13 @@ class EmbedderClient(Client[EmbedderServiceStub]):
         return [[Token(t.piece, t.start, t.end) for t in text.tokens] for text in answer.texts]
 
     def align(self, examples: Sequence[Example], settings: EmbedSettings) -> list[Alignment]:
-        head = pb.AlignRequest(settings=to_message(settings, activations_pb2.EmbedSettings))
+        head = pb.AlignRequest(settings=self._understood(settings))
         requests = list(scatter(head, examples=example_messages(examples)))
         answer = self._call(lambda stub: gather(stub.Align(iter(requests)), pb.AlignResponse))
         return [from_message(alignment, Alignment) for alignment in answer.alignments]
 
     def embed(self, examples: Sequence[Example], settings: EmbedSettings) -> InlineVectors:
-        head = pb.EmbedRequest(settings=to_message(settings, activations_pb2.EmbedSettings))
+        head = pb.EmbedRequest(settings=self._understood(settings))
         requests = list(scatter(head, examples=example_messages(examples)))
         answer = self._call(lambda stub: gather(stub.Embed(iter(requests)), pb.EmbedResponse))
         ignored = [] if answer.knows_added_tokens else self._ignored(settings)
@@ -93,12 +93,15 @@ class EmbedderClient(Client[EmbedderServiceStub]):
         on_progress: OnProgress = silent,
         within: str = "",
     ) -> Extraction:
-        wanted = to_message(settings, activations_pb2.EmbedSettings)
+        wanted = self._understood(settings)
         request = build(pb.ExtractRequest, corpus=corpus, settings=wanted, within=within)
         answer = self._call(
             lambda stub: follow(stub.Extract(request), pb.ExtractResponse, on_progress)
         )
         extraction = from_message(answer.extraction, Extraction)
+        # Behind a load balancer, another server may have answered than the one that was asked.
+        if extraction.info.model.repeats(settings) and not extraction.info.settings.repeat_text:
+            raise self._cannot_repeat()
         if answer.extraction.info.model.HasField("start_token"):
             return extraction
         return replace(extraction, warnings=(*extraction.warnings, *self._ignored(settings)))
@@ -156,6 +159,20 @@ class EmbedderClient(Client[EmbedderServiceStub]):
             tuple(answer.labels),
             [from_message(row.alignment, Alignment) for row in answer.predictions],
             np.array(rows, dtype=np.float32).reshape(-1, len(answer.labels)),
+        )
+
+    def _understood(self, settings: EmbedSettings) -> activations_pb2.EmbedSettings:
+        """Their message. A server would drop a field that it does not know without a word."""
+        if settings.repeat_text:
+            request = build(pb.DescribeRequest, model=settings.model)
+            if not self._call(lambda stub: stub.Describe(request)).knows_repeat_text:
+                raise self._cannot_repeat()
+        return to_message(settings, activations_pb2.EmbedSettings)
+
+    def _cannot_repeat(self) -> InputError:
+        return InputError(
+            f"the embedder at {self.address} is of an earlier release, which would ignore "
+            "--repeat-text: upgrade it"
         )
 
     def _ignored(self, settings: EmbedSettings) -> list[str]:

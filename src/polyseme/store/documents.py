@@ -16,15 +16,17 @@ FORMAT_VERSION = 1
 _KEY, _PREFIX = "checksum", "sha256:"
 
 
-def write_document(path: Path, content: dict[str, Any], checksum: bool = True) -> None:
+def write_document(
+    path: Path, content: dict[str, Any], checksum: bool = True, version: int = FORMAT_VERSION
+) -> None:
     """A file that is named by its hash needs no ``checksum``."""
-    content = {"format_version": FORMAT_VERSION, **content}
+    content = {"format_version": version, **content}
     if checksum:
         content[_KEY] = _checksum(content)
     publish(path, json.dumps(content).encode())
 
 
-def read_document(path: Path) -> dict[str, Any]:
+def read_document(path: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     try:
         content: dict[str, Any] = json.loads(path.read_bytes())
         version = int(content["format_version"])
@@ -34,7 +36,7 @@ def read_document(path: Path) -> dict[str, Any]:
         raise StoreError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, OverflowError) as error:
         raise DamagedError(f"{path} is damaged: it is not the JSON that was written") from error
-    refuse_newer(path, version, FORMAT_VERSION, StoreError)
+    refuse_newer(path, version, newest, StoreError)
     # Known by its key or by its value, so that harm to one cannot pass the file off as old.
     last = content[next(reversed(content))]
     signed = _KEY in content or (isinstance(last, str) and last.startswith(_PREFIX))

@@ -16,6 +16,8 @@ from polyseme.store.documents import read_document, write_document
 # Raise this when alignment or windows change. Sets made before then still open, but no longer
 # answer a new request.
 _RECIPE = 1
+# A plan has it only with repeated texts, whose vectors a reader of version 1 would take for plain.
+_REPEATED_VERSION = 2
 
 
 def family_name(
@@ -27,6 +29,7 @@ def family_name(
         "start": model.start_token * model.starts(settings),
         "mask": model.mask_token * settings.mask_token,
         "recentred": recentred,
+        "repeat": model.repeats(settings),
     }
     return digest(
         [
@@ -79,11 +82,14 @@ class SetPlan:
         plan = asdict(self)
         if not self.recentred:
             del plan["recentred"]
-        write_document(path, {"plan": plan, "sha256": digest([plan])})
+        if not self.settings.repeat_text:
+            del plan["settings"]["repeat_text"]
+        version = _REPEATED_VERSION if self.settings.repeat_text else 1
+        write_document(path, {"plan": plan, "sha256": digest([plan])}, version=version)
 
     @staticmethod
     def read(path: Path) -> SetPlan:
-        content = read_document(path)
+        content = read_document(path, _REPEATED_VERSION)
         if digest([content.get("plan")]) != content.get("sha256"):
             raise DamagedError(f"{path} is damaged: it no longer has its hash")
         try:

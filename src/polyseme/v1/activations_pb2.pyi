@@ -29,6 +29,7 @@ class EmbedSettings(google.protobuf.message.Message):
     PRECISION_FIELD_NUMBER: builtins.int
     START_TOKEN_FIELD_NUMBER: builtins.int
     MASK_TOKEN_FIELD_NUMBER: builtins.int
+    REPEAT_TEXT_FIELD_NUMBER: builtins.int
     model: builtins.str
     """A hub name, or a name that the server gives to a folder. Never a path.
     By default "google-bert/bert-base-uncased".
@@ -51,6 +52,10 @@ class EmbedSettings(google.protobuf.message.Message):
     """
     mask_token: builtins.bool
     """Read the model's mask token in a text as the mask, and not as text."""
+    repeat_text: builtins.bool
+    """Give a decoder each text or window twice, and read the second copy. Others are unaffected.
+    A server ignores it unless its DescribeResponse has knows_repeat_text.
+    """
     @property
     def layers(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """Empty for all layers."""
@@ -73,9 +78,10 @@ class EmbedSettings(google.protobuf.message.Message):
         precision: builtins.str | None = ...,
         start_token: builtins.bool = ...,
         mask_token: builtins.bool = ...,
+        repeat_text: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_model", b"_model", "_pooling", b"_pooling", "_precision", b"_precision", "_random_weights", b"_random_weights", "_special_tokens", b"_special_tokens", "model", b"model", "pooling", b"pooling", "precision", b"precision", "random_weights", b"random_weights", "special_tokens", b"special_tokens"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_model", b"_model", "_pooling", b"_pooling", "_precision", b"_precision", "_random_weights", b"_random_weights", "_special_tokens", b"_special_tokens", "layers", b"layers", "mask_token", b"mask_token", "model", b"model", "pooling", b"pooling", "precision", b"precision", "random_weights", b"random_weights", "special_tokens", b"special_tokens", "start_token", b"start_token", "token_layers", b"token_layers", "token_sums", b"token_sums", "window", b"window"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_model", b"_model", "_pooling", b"_pooling", "_precision", b"_precision", "_random_weights", b"_random_weights", "_special_tokens", b"_special_tokens", "layers", b"layers", "mask_token", b"mask_token", "model", b"model", "pooling", b"pooling", "precision", b"precision", "random_weights", b"random_weights", "repeat_text", b"repeat_text", "special_tokens", b"special_tokens", "start_token", b"start_token", "token_layers", b"token_layers", "token_sums", b"token_sums", "window", b"window"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_model", b"_model"]) -> typing.Literal["model"] | None: ...
     @typing.overload
@@ -280,8 +286,8 @@ class SetInfo(google.protobuf.message.Message):
 
     @property
     def settings(self) -> global___EmbedSettings:
-        """As stored: layers counted from 0, the window in tokens, and start_token and mask_token only
-        where they took effect.
+        """As stored: layers counted from 0, the window in tokens, and start_token, mask_token and
+        repeat_text only where they took effect.
         """
 
     def __init__(

@@ -74,6 +74,9 @@ class DescribeResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     MODEL_FIELD_NUMBER: builtins.int
+    KNOWS_REPEAT_TEXT_FIELD_NUMBER: builtins.int
+    knows_repeat_text: builtins.bool
+    """False from a server that ignores repeat_text in the settings."""
     @property
     def model(self) -> polyseme.v1.activations_pb2.ModelInfo:
         """Its shape and identity."""
@@ -82,9 +85,10 @@ class DescribeResponse(google.protobuf.message.Message):
         self,
         *,
         model: polyseme.v1.activations_pb2.ModelInfo | None = ...,
+        knows_repeat_text: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["model", b"model"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["model", b"model"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["knows_repeat_text", b"knows_repeat_text", "model", b"model"]) -> None: ...
 
 global___DescribeResponse = DescribeResponse
 

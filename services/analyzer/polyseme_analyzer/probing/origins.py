@@ -38,6 +38,7 @@ def _facts(model: ModelInfo, settings: EmbedSettings) -> dict[str, set[object]]:
         "another pooling": {settings.pooling},
         "another choice of special tokens": {settings.special_tokens},
         "another start token": {model.start_token * model.starts(settings)},
+        "another choice of --repeat-text": {model.repeats(settings)},
         "another precision": {settings.precision},
         "another window": {settings.window or model.max_tokens},
     }

@@ -21,11 +21,11 @@ from polyseme.version import __version__
 from polyseme_analyzer.probing.origins import require_alike
 
 # Version 2 has a start token or a mask, without which a reader of version 1 would apply it.
-# Version 3 predicts a number. A file has the lowest version that can hold it.
-FORMAT_VERSION = 3
+# Version 3 predicts a number, and 4 reads repeated texts. A file has the lowest that can hold it.
+FORMAT_VERSION = 4
 # One entry of JSON, because safetensors writes several in no fixed order.
 _KEY = "polyseme.probe"
-_LATER_FIELDS = ("erased", "start_token", "mask_token", "rebuilt_tokenizer_digest")
+_LATER_FIELDS = ("erased", "start_token", "mask_token", "rebuilt_tokenizer_digest", "repeat_text")
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class SavedProbe:
     def encode(self) -> bytes:
         model, settings = self.info.model, self.info.settings
         version = 2 if model.starts(settings) or settings.mask_token else 1
-        version = version if self.info.classes else FORMAT_VERSION
+        version = version if self.info.classes else 3
+        version = 4 if settings.repeat_text else version
         described: dict[str, Any] = {"format_version": version, **asdict(self.info)}
         # A probe's name in the store is the hash of these bytes, so what is unused is left out.
         for part in (described, described["model"], described["settings"]):

@@ -18,7 +18,8 @@ from polyseme.version import __version__
 from polyseme_analyzer.probing.origins import require_alike
 from polyseme_analyzer.tagging.lexicon import Lexicon
 
-FORMAT_VERSION = 1
+# Only a tagger that reads repeated texts has version 2.
+FORMAT_VERSION = 2
 # One entry of JSON, because safetensors writes several in no fixed order.
 _KEY = "polyseme.tagger"
 _LEXICON = TypeAdapter(Lexicon)
@@ -55,7 +56,10 @@ class SavedTagger:
     tensors: dict[str, NDArray[Any]]
 
     def encode(self) -> bytes:
-        described = {"format_version": FORMAT_VERSION, **asdict(self.info)}
+        described: dict[str, Any] = {"format_version": FORMAT_VERSION, **asdict(self.info)}
+        if not self.info.settings.repeat_text:
+            described["format_version"] = 1
+            del described["settings"]["repeat_text"]
         tensors = {name: np.ascontiguousarray(own) for name, own in self.tensors.items()}
         tensors["lexicon"] = np.frombuffer(_LEXICON.dump_json(self.lexicon), np.uint8)
         return safetensors.numpy.save(tensors, {_KEY: json.dumps(described)})
