@@ -89,7 +89,7 @@ class SpanTokenizer:
     def saved(self) -> dict[str, Any]:
         """All of it, as JSON values from which ``restored`` builds it without transformers."""
         facts = {name: getattr(self, name) for name in _FACTS}
-        return {"backend": self._backend.to_str(), "frame": astuple(self.frame), **facts}
+        return {"backend": self.backend.to_str(), "frame": astuple(self.frame), **facts}
 
     @classmethod
     def restored(cls, saved: dict[str, Any]) -> "SpanTokenizer":
@@ -100,7 +100,7 @@ class SpanTokenizer:
         return self
 
     def _take(self, backend: Tokenizer) -> None:
-        self._backend = backend
+        self.backend = backend
         backend.no_padding()
         backend.no_truncation()
         backend.encode_special_tokens = True
@@ -142,7 +142,7 @@ class SpanTokenizer:
     @contextmanager
     def _reading(self, text: str, as_mask: bool = False) -> Iterator[Tokenizer]:
         stop_if_cancelled()
-        backend = self._backend
+        backend = self.backend
         if any(special in text for special in self._specials):
             backend = self._masking if as_mask else self._literal
         try:
@@ -163,10 +163,10 @@ class SpanTokenizer:
 
         A unigram vocabulary lists ``</s>`` among its ordinary pieces, and would still choose it.
         """
-        description = json.loads(self._backend.to_str())
+        description = json.loads(self.backend.to_str())
         unigram = description["model"]["type"] == "Unigram"
         if not unigram and specials == self._specials:
-            return self._backend
+            return self.backend
         # Renamed, not removed, so that every id stays. No piece of a text starts with a space.
         renamed = {special: f" {special}" for special in specials if unigram}
         for entry in description["model"]["vocab"] if unigram else ():
