@@ -71,4 +71,7 @@ build/neurox: | $(BIN)/pip
 
 # Likewise without their dependencies, so that they run on the torch and transformers that we do.
 build/peers: | $(BIN)/pip
-	$(INSTALL) --no-deps --target $@ neurox==1.0.9 minicons==0.3.39 wonderwords
+	$(INSTALL) --no-deps --target $@ neurox==1.0.9 minicons==0.3.39 wonderwords \
+		nnsight==0.8.1 websocket-client zstandard \
+		transformer-lens==4.5.0 datasets dill multiprocess xxhash einops fancy-einsum \
+		jaxtyping wadler-lindig typeguard
