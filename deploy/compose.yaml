@@ -64,6 +64,7 @@ services:
       --allow-model HuggingFaceTB/SmolLM2-360M-Instruct
       --allow-model MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
       --allow-model MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
+      --allow-model google/flan-t5-base
     ports: ["127.0.0.1:50053:50053"]
     volumes: ["store:/store", "models:/models"]
 

@@ -21,7 +21,12 @@ JudgeThreshold = Annotated[
     float | None,
     _about("the score that a pair must pass (default: the judge's own, or else 0)", "SCORE"),
 ]
-SecondJudge = Annotated[File | None, _about("one that must say yes too (default: none)", "MODEL")]
+SecondJudge = Annotated[
+    File | None,
+    _about(
+        "one that must say yes too, or none (default: none, but Flan-T5 in polyseme judge)", "MODEL"
+    ),
+]
 
 
 def check_threshold(threshold: float | None) -> None:

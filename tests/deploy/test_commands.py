@@ -7,7 +7,12 @@ from deploy.rehearsal.containers import from_kubernetes
 from deploy.rehearsal.manifests import DEPLOY, of_kind
 from polyseme import telemetry
 from polyseme.activations import DEFAULT_MODEL
-from polyseme.requests.generator import DEFAULT_GENERATOR, DEFAULT_JUDGE, MULTILINGUAL_JUDGE
+from polyseme.requests.generator import (
+    DEFAULT_GENERATOR,
+    DEFAULT_JUDGE,
+    MULTILINGUAL_JUDGE,
+    SECOND_DEFAULT_JUDGE,
+)
 from tests.deploy.reading import SERVICES, addresses, listening, parsed
 
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
@@ -39,7 +44,7 @@ def test_services_share_a_store_and_drain_before_they_are_killed(containers):
 
 def test_the_default_models_are_allowed(containers):
     assert DEFAULT_MODEL in parsed(containers["embedder"]).allow_model
-    defaults = {DEFAULT_GENERATOR, DEFAULT_JUDGE, MULTILINGUAL_JUDGE}
+    defaults = {DEFAULT_GENERATOR, DEFAULT_JUDGE, MULTILINGUAL_JUDGE, SECOND_DEFAULT_JUDGE}
     assert defaults <= set(parsed(containers["generator"]).allow_model)
 
 

@@ -4,6 +4,7 @@ import math
 
 import pytest
 import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from polyseme.errors import ModelError
 from polyseme.requests.generator import JudgeRequest, Pair, ToxicityRequest
@@ -65,6 +66,24 @@ def test_parapluie_reads_its_solved_pairs_once(writer, engine):
     assert sum(read) < 1.6 * whole
 
 
+def test_an_encoder_decoder_is_asked_a_question(engine):
+    name = "google/flan-t5-small"
+    found = engine.judge(
+        JudgeRequest(name, PAIRS * 2 + tuple(Pair(f"{n}.", "B.") for n in range(16)))
+    )
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(name),
+        AutoModelForSeq2SeqLM.from_pretrained(name),
+    )
+    yes, no = tokenizer.convert_tokens_to_ids(["▁yes", "▁no"])
+    for pair, score in zip(PAIRS, found.tables["scores"]["score"], strict=False):
+        asked = tokenizer(judging._FLAN_QUESTION.format(*pair), return_tensors="pt")
+        first = model.generate(
+            **asked, max_new_tokens=1, output_logits=True, return_dict_in_generate=True
+        ).logits[0][0]
+        assert score == pytest.approx(float(first[yes] - first[no]), abs=1e-3)
+
+
 def test_a_causal_model_without_a_chat_template_judges_a_transcript(writer, engine):
     found = engine.judge(JudgeRequest(writer("llama", chat=False), PAIRS))
     assert found.tables["scores"]["score"].nunique() == 3
@@ -81,7 +100,7 @@ def test_a_pair_that_is_too_long_gets_a_reason_and_is_not_cut(writer, engine, fa
 
 @pytest.mark.parametrize(
     ("family", "labels", "message"),
-    [("bert", ("neutral", "toxic"), "no NLI model"), ("t5", (), "cannot judge")],
+    [("bert", ("neutral", "toxic"), "no NLI model"), ("bart", (), "cannot judge")],
 )
 def test_a_model_that_cannot_judge(writer, engine, family, labels, message):
     with pytest.raises(ModelError, match=message):

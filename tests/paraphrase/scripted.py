@@ -6,7 +6,7 @@ from itertools import product
 import pandas as pd
 
 from polyseme.analyses import Findings
-from polyseme.requests.generator import DECODINGS, GeneratorModel
+from polyseme.requests.generator import DECODINGS, SECOND_DEFAULT_JUDGE, GeneratorModel
 from polyseme_flows.paraphrase import STUDY, ParaphraseSettings
 from polyseme_flows.services import Services
 from polyseme_flows.steps.judge_cases import CASES
@@ -58,7 +58,7 @@ class Scripted:
 
     def judge(self, request, on_progress=None):
         self.judges.add(request.model)
-        own = self._second if request.model == "second" else self._scores
+        own = self._second if request.model in ("second", SECOND_DEFAULT_JUDGE) else self._scores
         scores = [self._check.get(p, own.get(p.second, 9.0)) for p in request.pairs]
         reasons = ["it is too long" if math.isnan(score) else "" for score in scores]
         return Findings({"scores": pd.DataFrame({"score": scores, "reason": reasons})})

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from polyseme.errors import InputError, ModelError
-from polyseme.requests.generator import DEFAULT_JUDGE, MULTILINGUAL_JUDGE
+from polyseme.requests.generator import DEFAULT_JUDGE, MULTILINGUAL_JUDGE, SECOND_DEFAULT_JUDGE
 from polyseme_flows import judge, paraphrase, reword
 from tests.paraphrase.scripted import _CHECK, Scripted
 
@@ -49,6 +49,31 @@ def test_each_rejection_has_its_reason_in_judge():
         judged(scripted(), SOURCE, WEAK, judge_threshold=0.6).tables["judgements"]["reason"][0]
         == ""
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [({}, "second judge"), ({"second_judge": "none"}, ""), ({"fact_check": False}, "")],
+)
+def test_a_verdict_has_a_second_judge_by_default(settings, reason):
+    assert (
+        judged(scripted(), SOURCE, DOUBTED, **settings).tables["judgements"]["reason"][0] == reason
+    )
+
+
+def test_a_server_without_the_default_second_judge_still_judges():
+    class Lacking(Scripted):
+        def judge(self, request, on_progress=None):
+            if request.model == SECOND_DEFAULT_JUDGE:
+                raise ModelError("it is not allowed here")
+            return super().judge(request)
+
+    result = judged(Lacking(), SOURCE, DOUBTED)
+    assert result.tables["judgements"]["is_paraphrase"].all()
+    assert "no second judge" in result.warnings[0]
+    assert "second_judge" not in result.signature
+    with pytest.raises(ModelError, match="not allowed"):
+        judged(Lacking(), SOURCE, DOUBTED, second_judge=SECOND_DEFAULT_JUDGE)
 
 
 def test_what_is_kept_must_pass_a_higher_threshold_than_a_verdict():

@@ -33,6 +33,7 @@ spec:
             - --allow-model=HuggingFaceTB/SmolLM2-360M-Instruct
             - --allow-model=MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
             - --allow-model=MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7
+            - --allow-model=google/flan-t5-base
           ports:
             - { name: grpc, containerPort: 50053 }
           resources:

@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from polyseme.corpus import Skipped, digest
+from polyseme.errors import InputError
 from polyseme.readers.languages import check_language
 from polyseme.readers.pairs import Pairs, pair_columns, read_pairs
 from polyseme.readers.parts import table_rows
 from polyseme.readers.rows import refuse_skipped
 from polyseme.requests.generator import (
+    DEFAULT_JUDGE,
+    SECOND_DEFAULT_JUDGE,
     GeneratorModel,
     JudgeRequest,
     Pair,
@@ -34,6 +38,8 @@ from polyseme_flows.steps.predictions import beside
 from polyseme_flows.steps.signatures import model_version, signature
 from polyseme_flows.study import Outcome
 
+_METHODS = {"classifier": "entailment", "causal": "ParaPLUIE", "encoder-decoder": "question"}
+
 
 def _read(settings: JudgeSettings) -> Pairs:
     return read_pairs(settings.pairs, settings.reading, settings.columns, settings.label)
@@ -54,7 +60,16 @@ def prepare(
         (judge, Criteria.of(judge.name, language, settings, settings.precision, "verdict"))
         for judge in describe_generators(services, names)
     ]
-    return read, judges, [warning for _, own in judges for warning in own.prepare(services)]
+    warnings = []
+    if names == (DEFAULT_JUDGE,) and settings.fact_check and settings.second_judge is None:
+        ((judge, alone),) = judges
+        try:
+            services.generator.judge(JudgeRequest(SECOND_DEFAULT_JUDGE, ()))
+            judges = [(judge, replace(alone, second_judge=SECOND_DEFAULT_JUDGE))]
+        except InputError as error:
+            # A server or a cache that was set up for the first judge alone must still serve.
+            warnings.append(f"there is no second judge, so more pairs pass wrongly: {error}")
+    return read, judges, [*warnings, *(w for _, own in judges for w in own.prepare(services))]
 
 
 def method(settings: JudgeSettings, services: Services) -> Outcome:
@@ -80,8 +95,7 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
         table = _judgements(read, scores["score"], faults).assign(model=judge.name)
         judgements.append(table)
         checks += own_checks
-        kind = "entailment" if judge.kind == "classifier" else "ParaPLUIE"
-        named = {"model": judge.name, "method": kind, "passed_check": not doubts}
+        named = {"model": judge.name, "method": _METHODS[judge.kind], "passed_check": not doubts}
         summary.append(named | measures(table))
         skipped += unjudged
         warnings += found.warnings

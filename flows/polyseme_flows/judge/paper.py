@@ -5,6 +5,13 @@ from polyseme_flows.report.criteria import stated_criteria
 from polyseme_flows.report.page import Page
 
 _SHOWN = r"^model$|^(share_yes|accuracy|auc)(_low|_high)?$|^majority_accuracy$|_auc$"
+_SCORES = {
+    "entailment": "A classifier's score was the log-odds of entailment in the weaker direction.",
+    "parapluie": "A causal model's score was the log-odds of answering yes, as in ParaPLUIE "
+    "[@lemesle2025], with a prompt of our own that shows six solved pairs.",
+    "question": "An encoder-decoder's score was the log-odds of answering yes, when asked whether "
+    "the two sentences mean the same.",
+}
 
 
 def add_paper(page: Page, result: Result) -> None:
@@ -17,12 +24,7 @@ def add_paper(page: Page, result: Result) -> None:
     )
     page.methods(f"We scored {first['n']:,} pairs of sentences.")
     for method in summary["method"].unique():
-        page.methods(
-            "A causal model's score was the log-odds of answering yes, as in ParaPLUIE "
-            "[@lemesle2025], with a prompt of our own that shows six solved pairs."
-            if method.lower() == "parapluie"
-            else "A classifier's score was the log-odds of entailment in the weaker direction."
-        )
+        page.methods(_SCORES[method.lower()])
     page.methods(stated_criteria(result))
     if "n_groups" in summary:
         has_auc = bool(summary["auc"].notna().any())

@@ -20,7 +20,7 @@ class JudgeSettings:
     ]
     models: Annotated[
         tuple[File, ...],
-        about_models("an NLI classifier, or a causal model for ParaPLUIE; several are compared"),
+        about_models("an NLI classifier, a causal model or a Flan model; several are compared"),
     ] = (DEFAULT_JUDGE,)
     columns: Annotated[
         tuple[str, ...], Setting("those of the two sentences", "A,B", many="commas")

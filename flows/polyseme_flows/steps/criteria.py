@@ -28,7 +28,7 @@ SECOND_JUDGE = "second judge"
 #: For a verdict, where both errors count alike, and for what is kept of several candidates, where
 #: a wrong yes is the worse. docs/judges.md says what they were chosen on.
 _THRESHOLDS = {
-    DEFAULT_JUDGE: {"verdict": 2.0, "keeping": 4.0},
+    DEFAULT_JUDGE: {"verdict": 1.0, "keeping": 4.0},
     MULTILINGUAL_JUDGE: {"verdict": 0.0, "keeping": 3.0},
 }
 #: Those of the entailment data that each was trained on, by its model card.
@@ -76,7 +76,7 @@ class Criteria:
             threshold = (
                 _THRESHOLDS[judge][use] if settings.fact_check and judge in _THRESHOLDS else 0.0
             )
-        second = settings.second_judge or ""
+        second = "" if settings.second_judge in (None, "none") else str(settings.second_judge)
         return Criteria(language, judge, threshold, second, settings.fact_check, precision)
 
     @property

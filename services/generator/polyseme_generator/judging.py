@@ -1,4 +1,4 @@
-"""Two judges of whether sentences mean the same. Each gives log-odds: above 0 is yes."""
+"""Three judges of whether sentences mean the same. Each gives log-odds: above 0 is yes."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +14,7 @@ from polyseme_generator.chats import Chat
 from polyseme_generator.classifying import classify
 from polyseme_generator.decoding.search import Tokens
 from polyseme_generator.decoding.stepping import shared_length
+from polyseme_generator.models import Model
 from polyseme_generator.network import Network
 from polyseme_generator.workbench import Workbench
 
@@ -58,6 +59,11 @@ _SOLVED = (
         "No",
     ),
 )
+#: In the form of the tasks that Flan models were tuned on.
+_FLAN_QUESTION = (
+    "Sentence 1: {}\nSentence 2: {}\nDo these two sentences mean the same thing?\n"
+    "OPTIONS:\n- no\n- yes"
+)
 _BATCH_PAIRS = 16
 
 
@@ -66,13 +72,13 @@ def judge(bench: Workbench, request: JudgeRequest) -> Findings:
     if info.kind == "classifier":
         scores, reasons = _entailment(bench, request.pairs)
     elif info.kind == "causal":
-        scores, reasons = _parapluie(bench, request.pairs)
+        chat = Chat(bench.model)
+        asked = [question(chat, pair) for pair in request.pairs]
+        scores, reasons = _yes_over_no(bench, "parapluie", asked)
         if not info.has_chat_template:
             warnings.append(f"{info.name} has no chat template, so it judged a plain transcript")
     else:
-        raise ModelError(
-            f"{info.name} cannot judge: a judge is an NLI classifier or a causal model"
-        )
+        scores, reasons = _yes_over_no(bench, "question", _flan(bench.model, request.pairs))
     table = pd.DataFrame({"score": scores, "reason": reasons})
     return Findings({"scores": table.astype({"score": float, "reason": str})}, warnings)
 
@@ -94,7 +100,10 @@ def _entailment(bench: Workbench, pairs: Sequence[Pair]) -> tuple[list[float], l
 
 
 def question(chat: Chat, pair: Pair) -> _Question:
-    """The answers are written out, since a template decides how their first tokens look."""
+    """The FS-DIRECT form of Lemesle et al.'s ParaPLUIE, which shows six solved pairs first.
+
+    The answers are written out, since a template decides how their first tokens look.
+    """
     turns = list(_OPENING)
     for first, second, answer in (*_SOLVED, (*pair, "")):
         turns += [f'A: "{first}"\nB: "{second}"', answer]
@@ -105,13 +114,22 @@ def question(chat: Chat, pair: Pair) -> _Question:
     return yes[:shared], yes[shared], no[shared]
 
 
-def _parapluie(bench: Workbench, pairs: Sequence[Pair]) -> tuple[list[float], list[str]]:
-    """log p(Yes) - log p(No), after six solved pairs: the FS-DIRECT form of Lemesle et al."""
-    chat = Chat(bench.model)
-    questions = [question(chat, pair) for pair in pairs]
+def _flan(model: Model, pairs: Sequence[Pair]) -> list[_Question]:
+    yes, no = (model.encode(answer, add_special_tokens=False)[0] for answer in ("yes", "no"))
+    # BART's first token is forced, and so is no answer.
+    if yes == no or len(model.start) > 1:
+        raise ModelError(f"{model.info.name} cannot judge: its first token cannot say yes or no")
+    prompts = (_FLAN_QUESTION.format(*pair) for pair in pairs)
+    return [(model.encode(prompt, split_special_tokens=True), yes, no) for prompt in prompts]
+
+
+def _yes_over_no(
+    bench: Workbench, method: str, questions: Sequence[_Question]
+) -> tuple[list[float], list[str]]:
+    """log p(yes) - log p(no), at the first token of each answer."""
     reasons = [bench.model.overflow(len(prompt)) for prompt, _, _ in questions]
     usable = [each for each, reason in zip(questions, reasons, strict=True) if not reason]
-    scores = iter(bench.score("parapluie", usable, partial(_ask, bench)))
+    scores = iter(bench.score(method, usable, partial(_ask, bench)))
     return [math.nan if reason else next(scores)[0] for reason in reasons], reasons
 
 
@@ -119,6 +137,9 @@ def _ask(
     bench: Workbench, network: Network, jobs: dict[Path, _Question], on_batch: Callable[[], None]
 ) -> Iterator[tuple[Path, list[float]]]:
     stepper, paths = network.stepper(), sorted(jobs, key=jobs.__getitem__)
+    if bench.model.info.kind != "causal":
+        # An encoder shares no prefix, and pads each batch to its longest.
+        paths.sort(key=lambda path: len(jobs[path][0]))
     for start in range(0, len(paths), _BATCH_PAIRS):
         waiting = {jobs[path][0]: path for path in paths[start : start + _BATCH_PAIRS]}
         while waiting:

@@ -9,6 +9,7 @@ from polyseme.errors import InputError
 
 DEFAULT_GENERATOR = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+SECOND_DEFAULT_JUDGE = "google/flan-t5-base"
 MULTILINGUAL_JUDGE = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 Precision = Literal["float32", "bfloat16"]
