@@ -54,8 +54,7 @@ def read_pairs(
     label: str | None = None,
 ) -> Pairs:
     """Without ``label``, the labels are in the column ``label`` if there is one."""
-    if len(set(columns)) != 2 or len(columns) != 2:
-        raise InputError(f"a pair has two different columns, not {', '.join(columns)}")
+    check_columns(columns)
     options, notes = with_saved(source, options)
     table = read_table(source, options, expected=columns)
     firsts, seconds = map(table.column, columns)
@@ -75,9 +74,19 @@ def read_pairs(
             skipped.append(Skipped(row, line, str(error), first))
     frame = source if isinstance(source, pd.DataFrame) else table.frame
     read = Pairs(table.source, pairs, skipped, [*notes, *table.warnings], frame, set(table.faults))
-    if options.where and pairs:
+    return kept_pairs(read, options)
+
+
+def check_columns(columns: Sequence[str]) -> None:
+    if len(set(columns)) != 2 or len(columns) != 2:
+        raise InputError(f"a pair has two different columns, not {', '.join(columns)}")
+
+
+def kept_pairs(read: Pairs, options: ReadOptions) -> Pairs:
+    """Those that ``where`` keeps. Raises if that is none or, if ``strict``, any was skipped."""
+    if options.where and read.pairs:
         kept, skipped, warnings = _rows(read).choose(options)
-        pairs, warnings = list(compress(pairs, kept)), [*read.warnings, *warnings]
+        pairs, warnings = list(compress(read.pairs, kept)), [*read.warnings, *warnings]
         read = replace(read, pairs=pairs, skipped=skipped, warnings=warnings)
     require_usable(read.source, len(read.pairs), read.skipped, options.strict)
     return read
