@@ -51,32 +51,36 @@ def embeddings_of(model: Model, module: Any) -> Embeddings:
     return Embeddings(own.word_embeddings, own.position_embeddings, first, types, own.LayerNorm)
 
 
+def layers_of(model: Model, module: Any) -> nn.ModuleList:
+    distilled = model.info.architecture == "distilbert"
+    layers: nn.ModuleList = (module.transformer if distilled else module.encoder).layer
+    return layers
+
+
 def blocks_of(model: Model, module: Any, kind: type[Linear] = Dense) -> list[Block]:
+    return [block_of(model, layer, kind) for layer in layers_of(model, module)]
+
+
+def block_of(model: Model, layer: Any, kind: type[Linear] = Dense) -> Block:
     if model.info.architecture == "distilbert":
-        return [
-            Block(
-                *_projections(kind, own.q_lin, own.k_lin, own.v_lin),
-                _dense(kind, layer.attention.out_lin),
-                layer.sa_layer_norm,
-                _dense(kind, layer.ffn.lin1),
-                _dense(kind, layer.ffn.lin2),
-                layer.output_layer_norm,
-            )
-            for layer in module.transformer.layer
-            for own in [layer.attention]
-        ]
-    return [
-        Block(
-            *_projections(kind, own.query, own.key, own.value),
-            _dense(kind, layer.attention.output.dense),
-            layer.attention.output.LayerNorm,
-            _dense(kind, layer.intermediate.dense),
-            _dense(kind, layer.output.dense),
-            layer.output.LayerNorm,
+        own = layer.attention
+        return Block(
+            *_projections(kind, own.q_lin, own.k_lin, own.v_lin),
+            _dense(kind, own.out_lin),
+            layer.sa_layer_norm,
+            _dense(kind, layer.ffn.lin1),
+            _dense(kind, layer.ffn.lin2),
+            layer.output_layer_norm,
         )
-        for layer in module.encoder.layer
-        for own in [layer.attention.self]
-    ]
+    own = layer.attention.self
+    return Block(
+        *_projections(kind, own.query, own.key, own.value),
+        _dense(kind, layer.attention.output.dense),
+        layer.attention.output.LayerNorm,
+        _dense(kind, layer.intermediate.dense),
+        _dense(kind, layer.output.dense),
+        layer.output.LayerNorm,
+    )
 
 
 def _dense(kind: type[Linear], layer: nn.Linear) -> Linear:

@@ -21,6 +21,10 @@ def _has_avx512() -> bool:
     return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
+def _has_onednn(weight: Tensor) -> bool:
+    return weight.is_cpu and weight.dtype == torch.float32 and _is_x86() and onednn.is_available()
+
+
 class Dense:
     """There is a faster way in float32 on x86, which keeps a second set of weights.
 
@@ -30,10 +34,9 @@ class Dense:
     With AVX-512, oneDNN takes all rows: on AMD's processors, torch's product is half as fast.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
-        self._weight, self._bias = weight.detach(), bias.detach()
-        tuned = weight.is_cpu and weight.dtype == torch.float32 and _is_x86()
-        self._packs = tuned and onednn.is_available()
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        self._weight, self._bias = weight.detach(), bias if bias is None else bias.detach()
+        self._packs = _has_onednn(weight)
         self._fuses = self._packs and _has_avx512()
 
     def __call__(self, rows: Tensor) -> Tensor:
@@ -43,7 +46,7 @@ class Dense:
 
     def then_gelu(self, rows: Tensor) -> Tensor:
         # With AVX2, oneDNN's GELU takes three times as long as torch's.
-        if self._fuses:
+        if self._fuses and self._bias is not None:
             return onednn.linear_then_gelu(rows, self._packed, self._bias)
         result: Tensor = torch.ops.aten.gelu_(self(rows))
         return result
@@ -51,3 +54,17 @@ class Dense:
     @cached_property
     def _packed(self) -> Tensor:
         return onednn.pack(self._weight, MANY_ROWS)
+
+
+class LeanDense:
+    """For large models: one set of weights, in the layout that suits large batches."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        self._weight, self._bias = weight.detach(), bias if bias is None else bias.detach()
+        self._packed = _has_onednn(weight) and _has_avx512()
+        if self._packed:
+            self._weight = onednn.pack(self._weight.contiguous(), MANY_ROWS)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        product = onednn.linear if self._packed else linear
+        return product(rows, self._weight, self._bias)

@@ -1,7 +1,7 @@
 """What every back end does."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
@@ -26,8 +26,11 @@ class Encoder(Protocol):
     #: The size of batch that suits it.
     batch_tokens: int
 
+    def rank(self, tokens: Input) -> Any:
+        """The key by which inputs are sorted, so that those that suit one batch are neighbours."""
+
     def batch(self, lengths: Sequence[int], tokens: int) -> int:
-        """How many of these inputs, which come longest first, go into the next batch."""
+        """How many of these inputs, which come in that order, go into the next batch."""
 
     def states(
         self,

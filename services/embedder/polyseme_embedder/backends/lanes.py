@@ -8,7 +8,7 @@ not depend on who computes them, and so neither do the results.
 
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -27,6 +27,9 @@ _MOST_TOKENS = 1400
 #: Lanes wait for each other at the end of a batch, so it is a whole shard of BERT-base.
 LANES_BATCH_TOKENS = 3 * _MOST_TOKENS
 
+#: The number of lanes, and the numbers of the inputs in each piece.
+Dealt = tuple[int, list[list[int]]]
+
 
 def in_lanes(
     lengths: Sequence[int],
@@ -35,13 +38,14 @@ def in_lanes(
     count: int,
     take: Callable[[int, Tensor], None],
     threads: int,
+    dealt: Dealt | None = None,
 ) -> None:
     """``steps`` takes the inputs with these numbers through ``count`` steps, whatever those do.
 
     A step gives nothing, or so many ``rows`` for each input. ``take`` gets the step's number and
     the whole batch's rows, in order.
     """
-    lanes, pieces = deal(lengths, threads)
+    lanes, pieces = dealt or deal(lengths, threads)
     if lanes == 1:
         for step, result in enumerate(steps(pieces[0])):
             if result is not None:
@@ -65,18 +69,14 @@ def in_lanes(
                 arrive(step, piece, result)
             yield
 
-    sizes = [sum(lengths[n] for n in own) for own in pieces]
+    sizes = [max(1, sum(lengths[n] for n in own)) for own in pieces]
     _advance(list(map(run, range(len(pieces)))), sizes, count, runners(lanes, threads), lanes)
 
 
-def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
+def deal(lengths: Sequence[int], threads: int) -> Dealt:
     """As many lanes as can be kept busy, and the pieces. The inputs come longest first."""
     total = sum(lengths)
-    most = min(total // MANY_ROWS, len(lengths))
-    for lanes in range(min(threads, most), 1, -1):
-        if threads % lanes:
-            continue
-        count = min(most, max(lanes + 1, math.ceil(total / _MOST_TOKENS)))
+    for lanes, count in _divisions(total, len(lengths), threads):
         pieces, loads = [list[int]() for _ in range(count)], [0] * count
         for number, length in enumerate(lengths):
             lightest = loads.index(min(loads))
@@ -85,6 +85,33 @@ def deal(lengths: Sequence[int], threads: int) -> tuple[int, list[list[int]]]:
         if max(loads) <= _UNEVEN * total / lanes:
             return lanes, pieces
     return 1, [list(range(len(lengths)))]
+
+
+def deal_neighbours(lengths: Sequence[int], shared: Mapping[int, int], threads: int) -> Dealt:
+    """Inputs in the order of ``shared``, which has the tokens that each shares with the last.
+
+    A piece computes its first input whole, so a long prefix that all share keeps them in one.
+    """
+    total = sum(lengths) - sum(shared.values())
+    for lanes, count in _divisions(total, len(lengths), threads):
+        pieces, loads, done = [list[int]() for _ in range(count)], [0] * count, 0
+        for number, saved in shared.items():
+            own = lengths[number] - saved
+            piece = min(count - 1, (done + own // 2) * count // total)
+            loads[piece] += own if pieces[piece] else lengths[number]
+            pieces[piece].append(number)
+            done += own
+        if max(sum(loads), lanes * max(loads)) <= _UNEVEN * total:
+            return lanes, list(filter(None, pieces))
+    return 1, [list(range(len(lengths)))]
+
+
+def _divisions(tokens: int, inputs: int, threads: int) -> Iterator[tuple[int, int]]:
+    """Numbers of lanes and of pieces to try, the most lanes first."""
+    most = min(tokens // MANY_ROWS, inputs)
+    for lanes in range(min(threads, most), 1, -1):
+        if not threads % lanes:
+            yield lanes, min(most, max(lanes + 1, math.ceil(tokens / _MOST_TOKENS)))
 
 
 def _advance(

@@ -1,74 +1,64 @@
 """The padding-free path of the BERT family: a batch is its texts' tokens, end to end."""
 
-import math
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from polyseme_embedder.backends.attention import Attention, plan_attention
-from polyseme_embedder.backends.bert_family import Block, Linear, blocks_of, embeddings_of
+from polyseme_embedder.backends.bert_family import Block, Linear, block_of, embeddings_of, layers_of
 from polyseme_embedder.backends.dense import Dense
-from polyseme_embedder.backends.encoder import BATCH_TOKENS, Input, Take
-from polyseme_embedder.backends.lanes import LANES_BATCH_TOKENS, in_lanes
+from polyseme_embedder.backends.encoder import Input
+from polyseme_embedder.backends.staged import Batch, Staged, wanted_rows
 from polyseme_embedder.models import Model
 from polyseme_embedder.transfers import to_device
 
 
-class PackedEncoder:
+@dataclass(frozen=True)
+class EndToEnd(Batch):
+    inputs: Sequence[Input]
+    #: For when every row asks, and when only the wanted ones do.
+    every: Attention
+    some: Attention
+
+
+class PackedEncoder(Staged[Block, EndToEnd]):
     def __init__(
         self, model: Model, module: nn.Module, device: torch.device, linear: type[Linear] = Dense
     ) -> None:
-        self.device, self._heads = device, int(model.config.num_attention_heads)
-        self.batch_tokens = LANES_BATCH_TOKENS if device.type == "cpu" else BATCH_TOKENS
+        super().__init__(layers_of(model, module), device)
+        self._model, self._linear = model, linear
+        self._heads = int(model.config.num_attention_heads)
         self._typed = model.tokenizer.uses_token_types
-        self._embeddings = embeddings_of(model, module.to(device))
-        self._blocks = blocks_of(model, module, linear)
+        self._embeddings = embeddings_of(model, module)
 
-    def batch(self, lengths: Sequence[int], tokens: int) -> int:
-        """Batches come out about equal, since a small last one would be slow for its size."""
-        ends = list(accumulate(lengths))
-        count = bisect_left(ends, ends[-1] / math.ceil(ends[-1] / tokens)) + 1
-        return max(1, count - (ends[count - 1] > tokens))
+    def block(self, number: int) -> Block:
+        return block_of(self._model, self.layers[number], self._linear)
 
-    def states(
-        self,
-        inputs: Sequence[Input],
-        wanted: Sequence[Sequence[int]],
-        layers: Sequence[int],
-        take: Take,
-    ) -> None:
-        def steps(own: list[int]) -> Iterator[Tensor | None]:
-            return self.steps([inputs[n] for n in own], [wanted[n] for n in own], layers)
-
-        lengths, rows = list(map(len, inputs)), list(map(len, wanted))
-        threads = torch.get_num_threads() if self.device.type == "cpu" else 1
-        in_lanes(lengths, rows, steps, layers[-1] + 1, take, threads)
-
-    def steps(
-        self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]], layers: Sequence[int]
-    ) -> Iterator[Tensor | None]:
-        """Each layer's states down to the deepest, or None where they are not wanted."""
-        lengths, deepest = list(map(len, inputs)), layers[-1]
-        starts = accumulate(lengths, initial=0)
-        rows = to_device(
-            [s + at for s, own in zip(starts, wanted, strict=False) for at in own], self.device
+    def pack(self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]]) -> EndToEnd:
+        lengths = list(map(len, inputs))
+        paths = [np.arange(*ends) for ends in pairwise(accumulate(lengths, initial=0))]
+        every, some = (
+            plan_attention(queries, lengths, self._heads, self.device)
+            for queries in (lengths, list(map(len, wanted)))
         )
-        every = plan_attention(lengths, lengths, self._heads, self.device)
-        states = self._embed(inputs)
-        for layer, block in enumerate(self._blocks[:deepest]):
-            yield states.index_select(0, rows) if layer in layers else None
-            if layer + 1 < deepest:
-                states = _transform(block, states, _attend(block, states, every))
-        # Nothing reads the deepest layer, so only the wanted positions need to get there.
-        last = states.index_select(0, rows)
-        if deepest:
-            block = self._blocks[deepest - 1]
-            some = plan_attention(list(map(len, wanted)), lengths, self._heads, self.device)
-            last = _transform(block, last, some(block.query(last), block.key_and_value(states)))
-        yield last
+        rows = to_device(wanted_rows(paths, wanted), self.device)
+        return EndToEnd(sum(lengths), paths, rows, inputs, every, some)
+
+    def embed(self, batch: EndToEnd) -> Tensor:
+        return self._embed(batch.inputs)
+
+    def advance(
+        self, block: Block, batch: EndToEnd, states: Tensor, *, last: bool = False
+    ) -> Tensor:
+        if last:
+            asking = states.index_select(0, batch.wanted)
+            mixed = batch.some(block.query(asking), block.key_and_value(states))
+            return _transform(block, asking, mixed)
+        return _transform(block, states, _attend(block, states, batch.every))
 
     def _embed(self, inputs: Sequence[Input]) -> Tensor:
         own = self._embeddings

@@ -41,8 +41,11 @@ class PaddedEncoder:
     batch_tokens = BATCH_TOKENS
 
     def __init__(self, model: Model, runtime: Runtime) -> None:
-        self.device, self._model, self._runtime = runtime.device, model, runtime
+        self.device, self._model, self.runtime = runtime.device, model, runtime
         self._ignores_padding = self._examine()
+
+    def rank(self, tokens: Input) -> int:
+        return -len(tokens)
 
     def batch(self, lengths: Sequence[int], tokens: int) -> int:
         if self._ignores_padding:
@@ -56,7 +59,7 @@ class PaddedEncoder:
         layers: Sequence[int],
         take: Take,
     ) -> None:
-        hidden = self._runtime.hidden_states(pad(inputs, self._model), layers[-1])
+        hidden = self.runtime.hidden_states(pad(inputs, self._model), layers[-1])
         rows = to_device([row for row, own in enumerate(wanted) for _ in own], self.device)
         columns = to_device([position for own in wanted for position in own], self.device)
         for layer in layers:
@@ -68,13 +71,13 @@ class PaddedEncoder:
         Convolutional and Fourier encoders read their padding, whatever the mask says.
         """
         info, inputs = self._model.info, sample_inputs(self._model)
-        alone = self._runtime.hidden_states(pad(inputs[1:], self._model), info.depth)
+        alone = self.runtime.hidden_states(pad(inputs[1:], self._model), info.depth)
         if [tuple(state.shape) for state in alone] != [(1, 4, info.width)] * (info.depth + 1):
             raise ModelError(
                 f"{info.name} ({info.architecture}) does not give one vector of one size for each "
                 "token at each layer, so it is not supported"
             )
-        beside = self._runtime.hidden_states(pad(inputs, self._model), info.depth)
+        beside = self.runtime.hidden_states(pad(inputs, self._model), info.depth)
         if not torch.allclose(alone[0][0, 2], beside[0][0, 2], atol=1e-4, equal_nan=True):
             raise ModelError(
                 f"the first hidden state of {info.name} ({info.architecture}) is not its "
@@ -84,7 +87,7 @@ class PaddedEncoder:
         changed = pad(inputs, self._model)
         changed["input_ids"][1, 4:] = inputs[0][0][0]
         unmoved = torch.equal(
-            self._runtime.hidden_states(changed, info.depth)[-1][1, :4], beside[-1][1, :4]
+            self.runtime.hidden_states(changed, info.depth)[-1][1, :4], beside[-1][1, :4]
         )
         drift, eps = (
             (alone[-1][0] - beside[-1][1, :4]).abs().max(),
