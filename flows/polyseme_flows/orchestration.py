@@ -20,6 +20,7 @@ from polyseme.analyses import Analysis
 from polyseme.errors import DamagedError, PolysemeError, UnavailableError
 from polyseme.progress import OnProgress
 from polyseme.protocols import Analyzer, Embedder, Generator
+from polyseme.requests.prediction import Prediction
 from polyseme.results import Result
 from polyseme.settings.parsing import Settings
 from polyseme_flows.artifacts import show_result
@@ -94,6 +95,7 @@ class _AsTasks:
     ) -> Any:
         request = tuple(argument for argument in arguments if not callable(argument))
         name = request[0].name if isinstance(request[0], Analysis) else method
+        name = request[0].kind if isinstance(request[0], Prediction) else name
         named = call_service.with_options(name=name)
         return named(self._endpoints, self._service, method, request, keywords)
 

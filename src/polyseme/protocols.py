@@ -25,6 +25,7 @@ from polyseme.requests.generator import (
     RewordRequest,
     ToxicityRequest,
 )
+from polyseme.requests.prediction import Prediction
 from polyseme.requests.tuning import (
     CheckpointInfo,
     Classification,
@@ -74,6 +75,12 @@ class Embedder(Protocol):
 
         ``within`` is the ``targets_digest`` of a corpus that this one is a part of. If the store
         has that one's vectors, they are copied.
+        """
+
+    def predict(self, request: Prediction, on_progress: OnProgress = silent) -> Findings:
+        """The tables that the request's class describes, from the store as far as it has them.
+
+        A model without a trained head that predicts words is refused.
         """
 
     def get_set(self, name: str) -> SetInfo: ...

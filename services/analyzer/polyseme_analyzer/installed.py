@@ -8,13 +8,12 @@ from dataclasses import asdict
 from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import PydanticUserError
-from pydantic_core import from_json
 
 from polyseme import plugins
 from polyseme.activations import Selection
 from polyseme.analyses import Analysis, AnalysisInfo, Request, find_analysis
 from polyseme.errors import InputError, PolysemeError
-from polyseme.settings.parsing import adapter, parse_settings
+from polyseme.settings.parsing import adapter, json_object, parse_settings
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +37,7 @@ def read_request(analysis: Analysis[Request], settings: str, sets: Sequence[Sele
     """``sets`` fill, in order, the fields for selections that ``settings`` leaves out."""
     if _PATH.search(_schema(analysis)):
         raise InputError(f"the request of {analysis.name} names a path, and a server takes none")
-    try:
-        values = from_json(settings or "{}")
-    except ValueError as error:
-        raise InputError(f"the settings of {analysis.name} are not JSON: {error}") from error
-    if not isinstance(values, dict):
-        raise InputError(f"the settings of {analysis.name} must be a JSON object")
+    values = json_object(settings, analysis.name)
     left = [asdict(selection) for selection in sets]
     for name, takes_all in _set_fields(analysis).items():
         if left and name not in values:

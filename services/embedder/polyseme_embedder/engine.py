@@ -19,15 +19,16 @@ from polyseme.activations import (
     Token,
     Vectors,
 )
+from polyseme.analyses import Findings
 from polyseme.cancellation import stop_if_cancelled
 from polyseme.corpus import Example, targets_digest
 from polyseme.errors import InputError, ModelError
 from polyseme.models.catalog import Catalog
 from polyseme.models.devices import check_backend, check_device, choose_device
-from polyseme.models.loaded import Loaded
 from polyseme.models.text_limit import refuse_long
 from polyseme.progress import OnProgress, silent
 from polyseme.protocols import ServiceInfo
+from polyseme.requests.prediction import Prediction
 from polyseme.requests.tuning import (
     CheckpointInfo,
     Classification,
@@ -45,6 +46,7 @@ from polyseme_embedder.alignment import AlignedText, Aligner, group_by_text
 from polyseme_embedder.borrowing import borrow
 from polyseme_embedder.filling import fill
 from polyseme_embedder.models import Model
+from polyseme_embedder.networks import Networks
 from polyseme_embedder.remembering import recall_model
 from polyseme_embedder.repeating import context_warnings, least_window
 from polyseme_embedder.sharding import divide
@@ -52,7 +54,6 @@ from polyseme_embedder.sharing import Sharing, is_small
 from polyseme_embedder.states import ReadStates, needs_every_token, storing_states
 
 if TYPE_CHECKING:
-    from polyseme_embedder.network import Network
     from polyseme_embedder.tuning.applying import Classifying
     from polyseme_embedder.tuning.run import Run
 
@@ -75,11 +76,11 @@ class EmbedderEngine:
         self._store = store
         self._device = check_device(device)
         self._catalog = catalog or Catalog()
-        self._backend = check_backend(backend)
         self._sharing = Sharing[list[AlignedText], Shard]()
         self._checkpoints = Checkpoints(store)
-        self._batch_tokens = batch_tokens
-        self._networks: Loaded[Network] = Loaded(loaded_models)
+        self._networks = Networks(
+            store.root, self._device, check_backend(backend), batch_tokens, loaded_models
+        )
         self._opening = threading.Lock()
 
     def info(self) -> ServiceInfo:
@@ -115,7 +116,7 @@ class EmbedderEngine:
         asked = replace(settings, token_sums=False, token_layers=())
         model, settings = self._resolve(asked, examples)
         aligned = list(map(Aligner(model, settings).align, group_by_text(examples)))
-        network = self._network(model, settings)
+        network = self._networks.body(model, settings)
 
         def compute(
             groups: list[list[AlignedText]], on_batch: Callable[[], None] = lambda: None
@@ -181,7 +182,7 @@ class EmbedderEngine:
             shards,
             aligner,
             partial(storing_states, folder),
-            partial(self._network, model, settings),
+            partial(self._networks.body, model, settings),
             f"Embedding with {model.info.name}",
             on_progress,
         )
@@ -189,6 +190,18 @@ class EmbedderEngine:
         selection = Selection(folder.name, corpus, settings.layers)
         warnings = (*repairs, *_warnings(model, asked, examples))
         return Extraction(folder.info(), selection, computed, warnings)
+
+    def predict(self, request: Prediction, on_progress: OnProgress = silent) -> Findings:
+        from polyseme_embedder.prediction.job import Job
+        from polyseme_embedder.prediction.kinds import answering
+        from polyseme_embedder.prediction.refusing import head_warnings, refuse_headless
+
+        answer = answering(request.kind)
+        model, settings = self._resolve(request.embedding, ())
+        refuse_headless(model)
+        load = partial(self._networks.with_head, model, settings)
+        found = answer(request, Job(request, model, settings, self._store, load, on_progress))
+        return Findings(found.tables, [*head_warnings(model), *found.warnings])
 
     def get_set(self, name: str) -> SetInfo:
         return self._store.set_folder(name).info()
@@ -267,19 +280,6 @@ class EmbedderEngine:
             repeat_text=info.repeats(settings),
             mask_token=settings.mask_token and info.count_masked(e.text for e in examples) > 0,
         )
-
-    def _network(self, model: Model, settings: EmbedSettings) -> Network:
-        from polyseme_embedder.backends.choosing import open_encoder
-        from polyseme_embedder.backends.exporting import Exports
-        from polyseme_embedder.network import Network
-
-        def load() -> Network:
-            device, exports = choose_device(self._device), Exports(self._store.root / "onnx")
-            encoder = open_encoder(model, settings, self._backend, device, exports)
-            return Network(model, encoder, self._batch_tokens or encoder.batch_tokens)
-
-        hashes = model.info.weights_digest, model.info.tokenizer_digest
-        return self._networks.get((hashes, settings.random_weights, settings.precision), load)
 
 
 def _refuse_long(examples: Sequence[Example]) -> None:

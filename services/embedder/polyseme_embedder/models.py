@@ -1,6 +1,6 @@
 """What a model is, read from its configuration and tokenizer, without its weights."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -43,6 +43,8 @@ class Model:
     misread_digest: str = ""
     #: An encoder with a decoder's architecture. The first release took it for a decoder.
     converted: bool = False
+    #: Those of transformers that its configuration says it was saved from.
+    classes: Sequence[str] = ()
 
     @cached_property
     def config(self) -> Any:
@@ -135,7 +137,8 @@ def open_model(source: ModelSource) -> Model:
             rebuilt_tokenizer_digest=rebuilt.digest if rebuilt else "",
         )
         misread = source.misread_digest()
-    return Model(source, info, tokenizer, tuning_record(source), start, rebuilt, misread, converted)
+    record, classes = tuning_record(source), list(config.architectures or ())
+    return Model(source, info, tokenizer, record, start, rebuilt, misread, converted, classes)
 
 
 def tuning_record(source: ModelSource) -> CheckpointInfo | None:

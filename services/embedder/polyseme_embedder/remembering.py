@@ -79,7 +79,8 @@ def _noted(model: Model) -> dict[str, Any]:
         "tokenizer": model.tokenizer.saved(),
         "rebuilt": model.rebuilt and model.rebuilt.saved(),
         "others": {
-            name: getattr(model, name) for name in ("start_id", "misread_digest", "converted")
+            name: getattr(model, name)
+            for name in ("start_id", "misread_digest", "converted", "classes")
         },
     }
 

@@ -18,11 +18,14 @@ from polyseme.requests.tuning import (
 )
 from polyseme.rpc.chunks import cut, gather, scatter
 from polyseme.rpc.examples import read_examples
+from polyseme.rpc.findings import stream_findings
 from polyseme.rpc.gate import Gate
 from polyseme.rpc.messages import from_message, to_message
+from polyseme.rpc.tables import csv_chunks, table_chunks
 from polyseme.rpc.tensors import tensor_chunks
 from polyseme.v1 import activations_pb2, embedder_pb2_grpc, transport_pb2, tuning_pb2
 from polyseme.v1 import embedder_pb2 as pb
+from polyseme_embedder.prediction.kinds import read_request
 from polyseme_embedder.sharing import is_small
 from polyseme_embedder.token_messages import token_responses
 
@@ -106,6 +109,13 @@ class EmbedderServicer(embedder_pb2_grpc.EmbedderServiceServicer):
                 yield from cut(pb.ExtractResponse(extraction=extraction))
             else:
                 yield pb.ExtractResponse(progress=event)
+
+    def Predict(
+        self, request: pb.PredictRequest, context: ServicerContext
+    ) -> Iterator[pb.PredictResponse]:
+        work = partial(self._engine.predict, read_request(request.kind, request.settings))
+        steps, chunks = self._gate.watch(context, work), csv_chunks if request.csv else table_chunks
+        return stream_findings(steps, pb.PredictEvent, pb.PredictResponse, chunks)
 
     def GetSet(self, request: pb.GetSetRequest, context: ServicerContext) -> pb.GetSetResponse:
         info = self._engine.get_set(request.name)

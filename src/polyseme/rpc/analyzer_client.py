@@ -1,16 +1,13 @@
 """The Analyzer protocol over gRPC."""
 
-import json
-
 from polyseme.analyses import Analysis, AnalysisInfo, Findings, ReleasedMethods, Request
-from polyseme.errors import InputError
 from polyseme.progress import OnProgress, silent
 from polyseme.protocols import ServiceInfo
 from polyseme.rpc.chunks import slices
 from polyseme.rpc.connection import Client
 from polyseme.rpc.following import follow_findings
 from polyseme.rpc.messages import build, from_message
-from polyseme.settings.parsing import plain
+from polyseme.settings.parsing import as_json
 from polyseme.v1 import analyzer_pb2 as pb
 from polyseme.v1.analyzer_pb2_grpc import AnalyzerServiceStub
 
@@ -29,7 +26,7 @@ class AnalyzerClient(Client[AnalyzerServiceStub], ReleasedMethods):
     def run(
         self, analysis: Analysis[Request], request: Request, on_progress: OnProgress = silent
     ) -> Findings:
-        message = build(pb.RunRequest, analysis=analysis.name, settings=_as_json(request))
+        message = build(pb.RunRequest, analysis=analysis.name, settings=as_json(request))
         return self._call(
             lambda stub: follow_findings(stub.Run(message), pb.AnalysisEvent, on_progress)
         )
@@ -45,12 +42,3 @@ class AnalyzerClient(Client[AnalyzerServiceStub], ReleasedMethods):
     def read_probe(self, name: str) -> bytes:
         request = build(pb.ReadProbeRequest, probe=name)
         return self._call(lambda stub: b"".join(part.data for part in stub.ReadProbe(request)))
-
-
-def _as_json(request: object) -> str:
-    """With every setting, so that a server with other defaults cannot change the answer."""
-    try:
-        # A range or an array may stand for a tuple.
-        return json.dumps(plain(request), ensure_ascii=False, default=lambda own: plain([*own]))
-    except TypeError as error:
-        raise InputError(f"this {type(request).__name__} cannot be sent: {error}") from error

@@ -16,10 +16,12 @@ from polyseme.activations import (
     Token,
     Vectors,
 )
+from polyseme.analyses import Findings
 from polyseme.corpus import Example
 from polyseme.errors import InputError
 from polyseme.progress import OnProgress, silent
 from polyseme.protocols import ServiceInfo
+from polyseme.requests.prediction import Prediction
 from polyseme.requests.tuning import (
     CheckpointInfo,
     Classification,
@@ -30,9 +32,10 @@ from polyseme.requests.tuning import (
 from polyseme.rpc.chunks import gather, scatter
 from polyseme.rpc.connection import Client
 from polyseme.rpc.examples import example_messages
-from polyseme.rpc.following import follow
+from polyseme.rpc.following import follow, follow_findings
 from polyseme.rpc.messages import build, from_message, to_message
 from polyseme.rpc.tensors import read_tensor
+from polyseme.settings.parsing import as_json
 from polyseme.v1 import activations_pb2, tuning_pb2
 from polyseme.v1 import embedder_pb2 as pb
 from polyseme.v1.embedder_pb2_grpc import EmbedderServiceStub
@@ -105,6 +108,12 @@ class EmbedderClient(Client[EmbedderServiceStub]):
         if answer.extraction.info.model.HasField("start_token"):
             return extraction
         return replace(extraction, warnings=(*extraction.warnings, *self._ignored(settings)))
+
+    def predict(self, request: Prediction, on_progress: OnProgress = silent) -> Findings:
+        message = build(pb.PredictRequest, kind=request.kind, settings=as_json(request))
+        return self._call(
+            lambda stub: follow_findings(stub.Predict(message), pb.PredictEvent, on_progress)
+        )
 
     def get_set(self, name: str) -> SetInfo:
         request = build(pb.GetSetRequest, name=name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
@@ -33,6 +34,28 @@ def parse_settings(kind: type[Settings], values: object, source: str) -> Setting
         return cast(Settings, adapter(kind).validate_python(values, extra="forbid"))
     except ValidationError as error:
         raise InputError(_explain(error.errors(), kind, source)) from error
+
+
+def json_object(settings: str, source: str) -> dict[str, Any]:
+    """The values of a request's settings. None at all is an empty object."""
+    from pydantic_core import from_json
+
+    try:
+        values = from_json(settings or "{}")
+    except ValueError as error:
+        raise InputError(f"the settings of {source} are not JSON: {error}") from error
+    if not isinstance(values, dict):
+        raise InputError(f"the settings of {source} must be a JSON object")
+    return values
+
+
+def as_json(request: object) -> str:
+    """With every setting, so that a server with other defaults cannot change the answer."""
+    try:
+        # A range or an array may stand for a tuple.
+        return json.dumps(plain(request), ensure_ascii=False, default=lambda own: plain([*own]))
+    except TypeError as error:
+        raise InputError(f"this {type(request).__name__} cannot be sent: {error}") from error
 
 
 def _explain(faults: list[Any], kind: type, source: str) -> str:

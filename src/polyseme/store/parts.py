@@ -22,6 +22,7 @@ CLEARABLE = {
     "fits": "answers and checkpoints of sense probes",
     "probes": "probes that were saved or applied",
     "answers": "predictions of checkpoints",
+    "predictions": "scores, likeliest words and patches of language models",
     "models": "models' descriptions and tokenizers, without weights",
     "onnx": "models exported for ONNX Runtime",
 }

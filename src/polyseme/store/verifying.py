@@ -79,6 +79,7 @@ _CHECKS: dict[str, tuple[str, Callable[[Path], object]]] = {
     "generations": ("**/*.json", read_document),
     "scores": ("**/*.json", read_document),
     "answers": ("**/*.json", read_document),
+    "predictions": ("*/*.json", read_document),
     "probes": ("*.safetensors", _check_probe),
     "fits": ("*.npz", _check_archive),
     "onnx": ("[!.]*", _check_export),

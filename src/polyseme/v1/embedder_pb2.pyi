@@ -855,3 +855,91 @@ class Prediction(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["alignment", b"alignment", "label", b"label", "probabilities", b"probabilities"]) -> None: ...
 
 global___Prediction = Prediction
+
+@typing.final
+class PredictRequest(google.protobuf.message.Message):
+    """Asks what a language model predicts."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: builtins.int
+    SETTINGS_FIELD_NUMBER: builtins.int
+    CSV_FIELD_NUMBER: builtins.int
+    kind: builtins.str
+    """The kind of pass, such as "score" or "top_words". The answer to an unknown one lists them."""
+    settings: builtins.str
+    """A JSON object with "model", "corpus" and the kind's own fields. One that is absent takes its
+    default, and one that is unknown is refused.
+    """
+    csv: builtins.bool
+    """Whether to send the tables as CSV, in place of Arrow."""
+    def __init__(
+        self,
+        *,
+        kind: builtins.str = ...,
+        settings: builtins.str = ...,
+        csv: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["csv", b"csv", "kind", b"kind", "settings", b"settings"]) -> None: ...
+
+global___PredictRequest = PredictRequest
+
+@typing.final
+class PredictResponse(google.protobuf.message.Message):
+    """Progress, then the tables of the prediction."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVENT_FIELD_NUMBER: builtins.int
+    @property
+    def event(self) -> global___PredictEvent:
+        """The next step."""
+
+    def __init__(
+        self,
+        *,
+        event: global___PredictEvent | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["event", b"event"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["event", b"event"]) -> None: ...
+
+global___PredictResponse = PredictResponse
+
+@typing.final
+class PredictEvent(google.protobuf.message.Message):
+    """One step of a prediction's answer. Reports of progress come first, then the findings."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PROGRESS_FIELD_NUMBER: builtins.int
+    TABLES_FIELD_NUMBER: builtins.int
+    WARNINGS_FIELD_NUMBER: builtins.int
+    FRAGMENT_FIELD_NUMBER: builtins.int
+    @property
+    def progress(self) -> polyseme.v1.transport_pb2.Progress:
+        """Where the work stands. An event with progress holds nothing else."""
+
+    @property
+    def tables(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[polyseme.v1.transport_pb2.TableChunk]:
+        """The next slices of the tables."""
+
+    @property
+    def warnings(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """What a reader of the tables should know."""
+
+    @property
+    def fragment(self) -> polyseme.v1.transport_pb2.Fragment:
+        """In place of the other fields, when one warning is too large for a message."""
+
+    def __init__(
+        self,
+        *,
+        progress: polyseme.v1.transport_pb2.Progress | None = ...,
+        tables: collections.abc.Iterable[polyseme.v1.transport_pb2.TableChunk] | None = ...,
+        warnings: collections.abc.Iterable[builtins.str] | None = ...,
+        fragment: polyseme.v1.transport_pb2.Fragment | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["fragment", b"fragment", "progress", b"progress"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["fragment", b"fragment", "progress", b"progress", "tables", b"tables", "warnings", b"warnings"]) -> None: ...
+
+global___PredictEvent = PredictEvent

@@ -115,6 +115,11 @@ class EmbedderServiceStub(object):
                 request_serializer=polyseme_dot_v1_dot_embedder__pb2.ClassifyRequest.SerializeToString,
                 response_deserializer=polyseme_dot_v1_dot_embedder__pb2.ClassifyResponse.FromString,
                 _registered_method=True)
+        self.Predict = channel.unary_stream(
+                '/polyseme.v1.EmbedderService/Predict',
+                request_serializer=polyseme_dot_v1_dot_embedder__pb2.PredictRequest.SerializeToString,
+                response_deserializer=polyseme_dot_v1_dot_embedder__pb2.PredictResponse.FromString,
+                _registered_method=True)
 
 
 class EmbedderServiceServicer(object):
@@ -235,6 +240,14 @@ class EmbedderServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Predict(self, request, context):
+        """What a language model predicts for a corpus, as tables. Cancelling stops the work and keeps
+        the shards that are finished. A model without a head that predicts words is refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_EmbedderServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -317,6 +330,11 @@ def add_EmbedderServiceServicer_to_server(servicer, server):
                     servicer.Classify,
                     request_deserializer=polyseme_dot_v1_dot_embedder__pb2.ClassifyRequest.FromString,
                     response_serializer=polyseme_dot_v1_dot_embedder__pb2.ClassifyResponse.SerializeToString,
+            ),
+            'Predict': grpc.unary_stream_rpc_method_handler(
+                    servicer.Predict,
+                    request_deserializer=polyseme_dot_v1_dot_embedder__pb2.PredictRequest.FromString,
+                    response_serializer=polyseme_dot_v1_dot_embedder__pb2.PredictResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -752,6 +770,33 @@ class EmbedderService(object):
             '/polyseme.v1.EmbedderService/Classify',
             polyseme_dot_v1_dot_embedder__pb2.ClassifyRequest.SerializeToString,
             polyseme_dot_v1_dot_embedder__pb2.ClassifyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Predict(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/polyseme.v1.EmbedderService/Predict',
+            polyseme_dot_v1_dot_embedder__pb2.PredictRequest.SerializeToString,
+            polyseme_dot_v1_dot_embedder__pb2.PredictResponse.FromString,
             options,
             channel_credentials,
             insecure,

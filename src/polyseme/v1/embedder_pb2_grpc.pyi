@@ -121,6 +121,14 @@ class EmbedderServiceStub:
     ]
     """A checkpoint's answer for each target of a corpus."""
 
+    Predict: grpc.UnaryStreamMultiCallable[
+        polyseme.v1.embedder_pb2.PredictRequest,
+        polyseme.v1.embedder_pb2.PredictResponse,
+    ]
+    """What a language model predicts for a corpus, as tables. Cancelling stops the work and keeps
+    the shards that are finished. A model without a head that predicts words is refused.
+    """
+
 class EmbedderServiceAsyncStub:
     """Turns targets in texts into vectors, layer by layer. Every call can safely be repeated."""
 
@@ -223,6 +231,14 @@ class EmbedderServiceAsyncStub:
         polyseme.v1.embedder_pb2.ClassifyResponse,
     ]
     """A checkpoint's answer for each target of a corpus."""
+
+    Predict: grpc.aio.UnaryStreamMultiCallable[
+        polyseme.v1.embedder_pb2.PredictRequest,
+        polyseme.v1.embedder_pb2.PredictResponse,
+    ]
+    """What a language model predicts for a corpus, as tables. Cancelling stops the work and keeps
+    the shards that are finished. A model without a head that predicts words is refused.
+    """
 
 class EmbedderServiceServicer(metaclass=abc.ABCMeta):
     """Turns targets in texts into vectors, layer by layer. Every call can safely be repeated."""
@@ -358,5 +374,15 @@ class EmbedderServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[polyseme.v1.embedder_pb2.ClassifyResponse], collections.abc.AsyncIterator[polyseme.v1.embedder_pb2.ClassifyResponse]]:
         """A checkpoint's answer for each target of a corpus."""
+
+    @abc.abstractmethod
+    def Predict(
+        self,
+        request: polyseme.v1.embedder_pb2.PredictRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[polyseme.v1.embedder_pb2.PredictResponse], collections.abc.AsyncIterator[polyseme.v1.embedder_pb2.PredictResponse]]:
+        """What a language model predicts for a corpus, as tables. Cancelling stops the work and keeps
+        the shards that are finished. A model without a head that predicts words is refused.
+        """
 
 def add_EmbedderServiceServicer_to_server(servicer: EmbedderServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

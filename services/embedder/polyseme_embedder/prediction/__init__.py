@@ -1,0 +1,1 @@
+"""The passes that read a model's output head. ``kinds`` names them."""

@@ -1,0 +1,148 @@
+"""A language model's output head, apart from its body, so that it runs only where it is needed."""
+
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn.functional import linear
+
+from polyseme.errors import ModelError
+from polyseme.models.loading import load_weights
+from polyseme_embedder.backends.padded import pad, sample_inputs
+from polyseme_embedder.models import Model, loading, refuse_gaps
+from polyseme_embedder.prediction.refusing import ADVICE
+from polyseme_embedder.transfers import to_device
+
+#: Logits at a time: 32 MB, which is 166 positions of GPT-2.
+CHUNK_VALUES = 2**23
+
+# While it is set, the output layer gives each row's logit for its one token.
+_chosen = ContextVar[Tensor | None]("chosen", default=None)
+
+
+class _Final:
+    """A body's output that holds only its last states."""
+
+    def __init__(self, states: Tensor) -> None:
+        self.last_hidden_state = states
+
+    def __getitem__(self, index: int) -> Tensor:
+        return (self.last_hidden_state,)[index]
+
+    def __getattr__(self, name: str) -> None:
+        return None
+
+
+class _Hollow(nn.Module):
+    """Stands in for a body and returns what it is given. A head may use the parts that it keeps."""
+
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__()
+        for name, part in body.named_children():
+            stacked = any(isinstance(own, nn.ModuleList) for own in part.modules())
+            if not isinstance(part, nn.ModuleList):
+                self.add_module(name, _Hollow(part) if stacked else part)
+
+    def forward(self, *_: Any, inputs_embeds: Tensor, **__: Any) -> _Final:
+        return _Final(inputs_embeds)
+
+
+class Head:
+    """The model's own ``forward`` around a hollow body, so every transform, scale and cap applies.
+
+    It takes (rows, width) states of the last layer, after the final norm.
+    """
+
+    def __init__(self, module: Any, states: Tensor, expected: Tensor) -> None:
+        """``expected`` are the whole model's logits at these states. Takes its body from it."""
+        setattr(module, module.base_model_prefix, _Hollow(module.base_model))
+        self._module, self._dtype, self.size = module, states.dtype, int(expected.shape[1])
+        if isinstance(output := module.get_output_embeddings(), nn.Linear):
+            output.forward = partial(_project, output)  # type: ignore[method-assign]
+        close = partial(
+            torch.allclose, rtol=max(1e-4, 4 * torch.finfo(states.dtype).eps), atol=1e-3
+        )
+        if not close(self.logits(states), expected):
+            raise ValueError("its head reads something else than its last layer")
+        best, ids = expected.max(1)
+        found = self._only(states, ids)
+        # Some heads add their bias outside the output layer.
+        self._gathers = found.shape == best.shape and close(found, best)
+
+    def to(self, device: torch.device) -> None:
+        self._module.to(device)
+
+    @torch.inference_mode()
+    def logits(self, states: Tensor) -> Tensor:
+        """(rows, vocabulary) in float32, all at once."""
+        found: Tensor = self._module(inputs_embeds=states.to(self._dtype)[None]).logits[0]
+        return found.float()
+
+    def log_probabilities(self, states: Tensor) -> Iterator[tuple[slice, Tensor]]:
+        """The distributions of some rows at a time."""
+        for rows in self._chunks(states):
+            yield rows, self.logits(states[rows]).log_softmax(1)
+
+    def pick(self, states: Tensor, rows: Sequence[int], ids: Sequence[int]) -> Tensor:
+        """The log-probability of each of ``ids`` at the state that ``rows`` gives for it."""
+        at, tokens = to_device([rows, ids], states.device).long()
+        picked = torch.empty(len(at), device=states.device)
+        for chunk, found in self.log_probabilities(states):
+            own = (at >= chunk.start) & (at < chunk.stop)
+            picked[own] = found[at[own] - chunk.start, tokens[own]]
+        return picked
+
+    def logits_of(self, states: Tensor, ids: Tensor) -> Tensor:
+        """Each row's logit for one token. Log odds need no more, and so spare the vocabulary."""
+        if self._gathers:
+            return self._only(states, ids)
+        parts = (self.logits(states[n]).gather(1, ids[n, None]) for n in self._chunks(states))
+        return torch.cat(list(parts))[:, 0]
+
+    def _only(self, states: Tensor, ids: Tensor) -> Tensor:
+        token = _chosen.set(ids)
+        try:
+            return self.logits(states).squeeze(1)
+        finally:
+            _chosen.reset(token)
+
+    def _chunks(self, states: Tensor) -> Iterator[slice]:
+        step = max(1, CHUNK_VALUES // self.size)
+        return (slice(start, start + step) for start in range(0, len(states), step))
+
+
+def _project(output: nn.Linear, states: Tensor) -> Tensor:
+    if (ids := _chosen.get()) is None:
+        return linear(states, output.weight, output.bias)
+    products = (states.float() * output.weight[ids]).sum(-1, keepdim=True)
+    return products if output.bias is None else products + output.bias[ids, None]
+
+
+def load_head(model: Model, dtype: torch.dtype) -> tuple[nn.Module, Head]:
+    """The body and the head, from one reading of the weights."""
+    causal = model.info.kind == "decoder"
+    auto, known = (
+        (transformers.AutoModelForCausalLM, transformers.MODEL_FOR_CAUSAL_LM_MAPPING)
+        if causal
+        else (transformers.AutoModelForMaskedLM, transformers.MODEL_FOR_MASKED_LM_MAPPING)
+    )
+    name, kind = model.info.name, "causal" if causal else "masked"
+    if type(model.config) not in known:
+        raise ModelError(f"{name} ({model.info.architecture}) is no {kind} language model")
+    with loading(model.source):
+        module, report = load_weights(model.source, auto, transformers, dtype)
+        inside, missing = f"{module.base_model_prefix}.", report["missing_keys"]
+        refuse_gaps(model.source, [k.removeprefix(inside) for k in missing if k.startswith(inside)])
+        if lacking := [key for key in missing if not key.startswith(inside)]:
+            raise ModelError(
+                f"{name} has no head that predicts words: its weights lack {min(lacking)}, and "
+                f"transformers would fill that with random numbers. {ADVICE}"
+            )
+        body = module.eval().base_model
+        with torch.inference_mode():
+            whole = module(**pad(sample_inputs(model)[1:], model), output_hidden_states=True)
+        return body, Head(module, whole.hidden_states[-1][0], whole.logits[0].float())
