@@ -5,14 +5,15 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, compress
 from typing import NamedTuple
 
-from polyseme.activations import Alignment, EmbedSettings, Token
+from polyseme.activations import Alignment, EmbedSettings
 from polyseme.corpus import Example, Span
 from polyseme_embedder.models import Model
 from polyseme_embedder.repeating import between_copies
-from polyseme_embedder.tokenizing import Encoded, Frame
+from polyseme_embedder.tokenizing import Frame
+from polyseme_embedder.tokens import Encoded, Tokens
 from polyseme_embedder.windows import Window, window_around
 
 
@@ -121,12 +122,14 @@ class Aligner:
         by_span: list[list[int]],
         shared: bool,
     ) -> Placed:
-        for (start, end), positions in zip(spans, by_span, strict=True):
-            if not positions:
+        ids, tokens, overrun = encoded.ids, encoded.tokens, False
+        for (start, end), found in zip(spans, by_span, strict=True):
+            if not found:
                 written = text[start:end][:40]
                 return Placed(Alignment(reason=f"the tokenizer gives no token for {written!r}"))
-        positions = sorted({position for found in by_span for position in found})
-        length = len(encoded.ids)
+            overrun |= tokens.starts[found[0]] < start or tokens.ends[found[-1]] > end
+        positions = by_span[0] if len(spans) == 1 else sorted(set(chain(*by_span)))
+        length = len(ids)
         window = window_around(positions[0], positions[-1], length, self._room, self._causal)
         if window is None:
             reason = (
@@ -135,22 +138,18 @@ class Aligner:
             )
             return Placed(Alignment(reason=reason))
 
-        tokens = encoded.tokens
         flags = {
-            "overrun": any(
-                tokens[found[0]].start < start or tokens[found[-1]].end > end
-                for (start, end), found in zip(spans, by_span, strict=True)
-            ),
-            "unknown": any(encoded.ids[p] == self._tokenizer.unknown_id for p in positions),
+            "overrun": overrun,
+            "unknown": self._tokenizer.unknown_id in map(ids.__getitem__, positions),
             "shared": shared,
             "windowed": length > self._room,
             "first": self._causal and not self._frame.before and positions[0] == window.start,
         }
         alignment = Alignment(
-            tokens=tuple(tokens[position].piece for position in positions),
-            flags=tuple(name for name, raised in flags.items() if raised),
-            window_start=tokens[window.start].start if window.start else 0,
-            window_end=tokens[window.end - 1].end if window.end < length else len(text),
+            tokens=tuple(map(tokens.pieces.__getitem__, positions)),
+            flags=tuple(compress(flags, flags.values())),
+            window_start=tokens.starts[window.start] if window.start else 0,
+            window_end=tokens.ends[window.end - 1] if window.end < length else len(text),
         )
         return Placed(alignment, tuple(positions), window)
 
@@ -158,19 +157,19 @@ class Aligner:
 class _OverlapIndex:
     """Finds the tokens that overlap a span, without a scan of the text for each."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Tokens) -> None:
         self._tokens = tokens
         # Running extremes are sorted even where the offsets themselves step back.
-        self._ends = array("i", accumulate((token.end for token in tokens), max))
-        starts = array("i", (token.start for token in tokens))
-        self._starts = array("i", accumulate(reversed(starts), min))[::-1]
+        self._ends = array("i", accumulate(tokens.ends, max))
+        self._starts = array("i", accumulate(reversed(tokens.starts), min))[::-1]
 
     def find(self, spans: Sequence[Span]) -> list[list[int]]:
+        starts, ends = self._tokens.starts, self._tokens.ends
         return [
             [
                 p
                 for p in range(bisect_right(self._ends, start), bisect_left(self._starts, end))
-                if max(self._tokens[p].start, start) < min(self._tokens[p].end, end)
+                if start < ends[p] > starts[p] < end
             ]
             for start, end in spans
         ]

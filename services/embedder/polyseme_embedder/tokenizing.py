@@ -1,50 +1,28 @@
 """A model's tokenizer, with offsets that can be trusted."""
 
 import json
-from array import array
-from collections.abc import Iterator, Sequence
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
-from polyseme.activations import Token
 from polyseme.cancellation import stop_if_cancelled
 from polyseme.corpus import digest
 from polyseme.errors import InputError, ModelError
 from polyseme.models.long_texts import PIECE_CHARACTERS, read_ids, read_in_pieces
+from polyseme_embedder.tokens import Encoded, Tokens
 
-_WORD_START_MARKS = ("▁", "Ġ")
 _FACTS = ("uses_token_types", "unknown_id", "mask", "max_tokens", "digest")
-
-
-class Encoded(NamedTuple):
-    """A text without special tokens. A token that covers only white space has an empty span."""
-
-    ids: list[int]
-    tokens: Sequence[Token]
-
-
-@dataclass(frozen=True)
-class _Columns(Sequence[Token]):
-    """A long text's tokens, in a tenth of the memory of a list."""
-
-    pieces: list[str] = field(default_factory=list)
-    starts: "array[int]" = field(default_factory=lambda: array("i"))
-    ends: "array[int]" = field(default_factory=lambda: array("i"))
-
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-    def __iter__(self) -> Iterator[Token]:
-        return map(Token, self.pieces, self.starts, self.ends)
-
-    def __getitem__(self, at: Any) -> Any:
-        if isinstance(at, slice):
-            return _Columns(self.pieces[at], self.starts[at], self.ends[at])
-        return Token(self.pieces[at], self.starts[at], self.ends[at])
+#: So many tokens, some 25 MB, are kept from ``count`` for ``encode``. A larger corpus has the rest
+#: found again, beside the model.
+_KEPT_TOKENS = 2**18
+#: What a kept text takes beside its tokens, in tokens.
+_TEXT_TOKENS = 8
 
 
 @dataclass(frozen=True)
@@ -59,6 +37,28 @@ class Frame:
 
     def around(self, ids: list[int]) -> list[tuple[int, int]]:
         return [*self.before, *((id_, 0) for id_ in ids), *self.after]
+
+
+class _Counted:
+    """The texts that were counted last. Each is given back once. Safe for several threads."""
+
+    def __init__(self) -> None:
+        self._kept, self._size = OrderedDict[str, Encoding](), 0
+        self._lock = threading.RLock()
+
+    def keep(self, text: str, encoding: Encoding) -> None:
+        with self._lock:
+            self.take(text)
+            self._kept[text] = encoding
+            self._size += len(encoding) + _TEXT_TOKENS
+            while self._size > _KEPT_TOKENS:
+                self.take(next(iter(self._kept)))
+
+    def take(self, text: str) -> Encoding | None:
+        with self._lock:
+            encoding = self._kept.pop(text, None)
+            self._size -= 0 if encoding is None else len(encoding) + _TEXT_TOKENS
+            return encoding
 
 
 class SpanTokenizer:
@@ -100,7 +100,7 @@ class SpanTokenizer:
         return self
 
     def _take(self, backend: Tokenizer) -> None:
-        self.backend = backend
+        self.backend, self._counted = backend, _Counted()
         backend.no_padding()
         backend.no_truncation()
         backend.encode_special_tokens = True
@@ -113,26 +113,30 @@ class SpanTokenizer:
         with self._reading(text, as_mask) as backend:
             if len(text) > PIECE_CHARACTERS:
                 return self._encode_long(backend, text)
-            encoding = backend.encode(text, add_special_tokens=False)
-        pieces = zip(map(self._named, encoding.tokens), encoding.offsets, strict=True)
-        return Encoded(encoding.ids, [_trimmed(text, piece, *span) for piece, span in pieces])
+            encoding = self._counted.take(text)
+            if encoding is None or (as_mask and backend is not self.backend):
+                encoding = backend.encode(text, add_special_tokens=False)
+        tokens = Tokens()
+        for piece, (start, end) in zip(encoding.tokens, encoding.offsets, strict=True):
+            tokens.add(text, self._named(piece), start, end)
+        return Encoded(encoding.ids, tokens)
 
     def count(self, text: str) -> int:
+        """Shards are planned by this, and ``encode`` then need not read the text again."""
         with self._reading(text) as backend:
             if len(text) > PIECE_CHARACTERS:
                 return len(read_ids(backend, text))
-            return len(backend.encode(text, add_special_tokens=False))
+            encoding = backend.encode(text, add_special_tokens=False)
+        self._counted.keep(text, encoding)
+        return len(encoding)
 
     def _encode_long(self, backend: Tokenizer, text: str) -> Encoded:
-        ids, tokens, known = list[int](), _Columns(), dict[tuple[int, str], tuple[int, str]]()
+        ids, tokens, known = list[int](), Tokens(), dict[tuple[int, str], tuple[int, str]]()
         for read in read_in_pieces(backend, text):
             # Equal ids and pieces are one object.
             id_, piece = known.setdefault(read[:2], (read.id, self._named(read.piece)))
-            _, start, end = _trimmed(text, piece, read.start, read.end)
             ids.append(id_)
-            tokens.pieces.append(piece)
-            tokens.starts.append(start)
-            tokens.ends.append(end)
+            tokens.add(text, piece, read.start, read.end)
         return Encoded(ids, tokens)
 
     def _named(self, piece: str) -> str:
@@ -177,12 +181,3 @@ class SpanTokenizer:
         backend = Tokenizer.from_str(json.dumps(description))
         backend.encode_special_tokens = True
         return backend
-
-
-def _trimmed(text: str, piece: str, start: int, end: int) -> Token:
-    covered = text[start:end]
-    # A bare word-start mark is given the offsets of the character after it.
-    if covered.isspace() or (piece in _WORD_START_MARKS and covered != piece):
-        return Token(piece, start, start)
-    start += len(covered) - len(covered.lstrip())
-    return Token(piece, start, start + len(covered.strip()))

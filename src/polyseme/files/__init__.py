@@ -5,15 +5,17 @@ import hashlib
 import os
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 from polyseme.errors import DiskFullError, StoreError
 from polyseme.files.quota import charge
 
 PARTIAL_SUFFIX = ".partial"
+_SYNC_BYTES = 2**20
 
 
 @contextmanager
@@ -62,10 +64,13 @@ def publish_by_digest(
     sha = hashlib.sha256()
     with _partial_beside(stem) as partial:
         with ThreadPoolExecutor(1, "polyseme-hash") as beside:
-            with partial.open("wb") as file:
+            with partial.open("wb") as file, ThreadPoolExecutor(1, "polyseme-sync") as syncing:
+                early = _EarlySync(file, syncing)
                 for part in parts:
                     beside.submit(sha.update, part)
                     file.write(part)
+                    early.start_if_due()
+                early.finish()
             if needless():
                 return
             _settle(partial)
@@ -74,6 +79,26 @@ def publish_by_digest(
         # Another process may already have removed the set.
         with suppress(FileNotFoundError):
             _digest_of_now(path).append(digest)
+
+
+class _EarlySync:
+    """Syncs a large file while it grows, so that the sync at its end has little left to do."""
+
+    def __init__(self, file: BinaryIO, thread: ThreadPoolExecutor) -> None:
+        self._file, self._thread, self._synced = file, thread, 0
+        self._latest: Future[None] | None = None
+
+    def start_if_due(self) -> None:
+        """Never waits for a disk that is slower than the writer."""
+        busy = self._latest and not self._latest.done()
+        if not busy and (size := self._file.tell()) - self._synced >= _SYNC_BYTES:
+            self.finish()
+            self._synced, self._latest = size, self._thread.submit(os.fsync, self._file.fileno())
+
+    def finish(self) -> None:
+        """A failed write is reported to one sync only, so none may go unheard."""
+        if self._latest:
+            self._latest.result()
 
 
 def file_digest(path: Path) -> str:

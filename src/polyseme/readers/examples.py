@@ -116,13 +116,16 @@ def _in_context(
     table: Table, columns: Columns, row: int, located: Located, labels: Mapping[str, str]
 ) -> Iterator[Example]:
     sentence, targets = located
+    if not (columns.before or columns.after):
+        yield from (Example(sentence, spans, labels, row, table.lines[row]) for spans in targets)
+        return
     before, after = (
         cell if name and (cell := table.columns[name][row]).strip() else ""
         for name in (columns.before, columns.after)
     )
     text = " ".join(filter(None, (before, sentence, after)))
     shift = len(before) + 1 if before else 0
-    extent = Span(shift, shift + len(sentence)) if columns.before or columns.after else None
+    extent = Span(shift, shift + len(sentence))
     for spans in targets:
         moved = tuple(Span(start + shift, end + shift) for start, end in spans)
         yield Example(text, moved, labels, row, table.lines[row], extent)

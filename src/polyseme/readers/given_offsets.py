@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from polyseme.corpus import Span
@@ -34,6 +34,8 @@ class GivenOffsets:
     #: None keeps to exact matches.
     forms: Forms | None
     doubts: Doubts
+    #: By row, from the look at the whole file until the row's own turn.
+    _parsed: dict[int, Offset] = field(default_factory=dict, init=False)
 
     def given(self, row: int) -> bool:
         columns = self.columns
@@ -43,11 +45,11 @@ class GivenOffsets:
         return is_given(self._cell(columns.start, row)) or is_given(self._cell(columns.end, row))
 
     def span(self, row: int) -> Span:
-        offset = self._offset(row)
+        suspected = self._suspected
+        offset = self._parsed.pop(row, None) or self._offset(row)
         text, given = offset.text, f"{offset.start} to {offset.end}"
         exact = offset.span(self.options.offsets or "characters")
         span = trimmed(text, exact) if exact else None
-        suspected = self._suspected
         if offset.target:
             fitting = list(offset.other_countings()) if not offset.fits("characters") else []
             suspected = suspected if suspected in fitting else next(iter(fitting), None)
@@ -56,21 +58,24 @@ class GivenOffsets:
             raise RowError(f"{given} is no span of a text of {len(text)} characters{hint}")
         if span is None:
             raise RowError(f"{given} holds only white space{hint}")
-        holds = f"{given} holds {quoted(text[exact.start : exact.end])}"
+
+        def holds() -> str:
+            return f"{given} holds {quoted(text[exact.start : exact.end])}"
+
         if not offset.target and suspected and offset.span(suspected) != exact:
-            raise RowError(f"{holds}{hint}; if not, --offsets characters")
+            raise RowError(f"{holds()}{hint}; if not, --offsets characters")
 
         named, piece = self._cell(self.columns.target, row), text[span.start : span.end]
         whole = is_whole(text, span)
         if named and not self._agrees(text, span, named):
             mismatch = f"but the target is {quoted(named)}{hint}"
             if not (whole or offset.target or self.options.offsets == "characters"):
-                raise RowError(f"{holds}, which cuts a word in two, {mismatch}")
+                raise RowError(f"{holds()}, which cuts a word in two, {mismatch}")
             # No dictionary has every form, or old spellings and slips of the pen.
             alike = whole and resembles(piece, named)
             believed = alike and (self.columns.target == LEMMA or not offset.target)
             if not believed and (offset.target or self._inflected_elsewhere(text, named)):
-                raise RowError(f"{holds}, {mismatch}")
+                raise RowError(f"{holds()}, {mismatch}")
             what = "no known form of" if alike and self.forms else "other words than"
             kind = f"the offsets hold {what} {self.columns.target!r}"
             self.doubts.add(row, kind, f"{quoted(piece)} for {quoted(named)}")
@@ -109,17 +114,16 @@ class GivenOffsets:
         if columns.span_cell:
             start, end = span_numbers(columns.span_cell, self._cell(columns.span_cell, row))
         else:
-            names = (columns.start, columns.end)
-            start, end = (whole_number(str(name), self._cell(name, row)) for name in names)
+            start = whole_number(str(columns.start), self._cell(columns.start, row))
+            end = whole_number(str(columns.end), self._cell(columns.end, row))
         return Offset(text, start, end, target)
 
     @cached_property
     def _suspected(self) -> Offsets | None:
         if self.options.offsets:
             return None
-        offsets = []
         for row in range(len(self.table)):
             if row not in self.table.faults and self.given(row):
                 with suppress(RowError):
-                    offsets.append(self._offset(row))
-        return suspected_counting(offsets)
+                    self._parsed[row] = self._offset(row)
+        return suspected_counting(list(self._parsed.values()))

@@ -149,8 +149,9 @@ def _table(
                 fault = "two of its keys differ only in case or spaces"
         else:
             fault = _not_json(row) if isinstance(row, ValueError) else "not a JSON object"
-        header.update(dict.fromkeys(cells))
-        limits.check_table(source, count, len(header))
+        if not cells.keys() <= header.keys():
+            header.update(dict.fromkeys(cells))
+            limits.check_table(source, count, len(header))
         read.append((line, cells, fault))
     records = (
         Record(line, [cells.get(name, "") for name in header], fault) for line, cells, fault in read

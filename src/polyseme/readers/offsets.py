@@ -69,6 +69,8 @@ class Offset(NamedTuple):
 
 
 def as_whole_number(cell: str) -> int | None:
+    if cell.isdecimal() and len(cell) <= 9:
+        return int(cell)
     if not _NUMBER.fullmatch(cell := cell.strip()):
         return None
     number = float(cell.replace(",", "."))

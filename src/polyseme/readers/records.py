@@ -107,7 +107,7 @@ def build_table(
 
 def cell_text(value: object) -> str:
     """A typed value as a CSV file would hold it, so that every format gives the same labels."""
-    if isinstance(value, str):
+    if isinstance(value, str | int):
         return str(value)
     if value is None or value is pd.NA or value is pd.NaT:
         return ""

@@ -19,6 +19,8 @@ from polyseme.store.outline import file_parts
 
 OnLayer = Callable[[int], None]
 
+_ALIGNMENT = [own.name for own in fields(Alignment)]
+
 
 class Target(NamedTuple):
     """An example as the set knows it: without its labels."""
@@ -103,7 +105,7 @@ def _target_json(target: Target) -> dict[str, Any]:
         "example": target.example,
         "text": target.text,
         "spans": target.spans,
-        **{own.name: getattr(target.alignment, own.name) for own in fields(Alignment)},
+        **{name: getattr(target.alignment, name) for name in _ALIGNMENT},
     }
 
 
