@@ -69,7 +69,8 @@ def method(settings: AspectSettings, services: Services) -> Outcome:
     warnings += [warning for own in trained.values() for warning in own.warnings]
     if settings.save_probe:
         model = services.embedder.describe(settings.models[0])
-        write_probe(services, tables["probes"].head(1), model, settings)
+        fitted = [*splits.train.examples, *splits.val.examples]
+        write_probe(services, tables["probes"].head(1), model, settings, fitted)
     signed = _sign(settings, splits, tables, classifiers, services)
     return Outcome(state_finding(tables), tables, splits.skipped, warnings, signed)
 

@@ -1,6 +1,7 @@
 """Bring a fitted probe from the analyzer's store to the user's file."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -8,11 +9,13 @@ from typing import Protocol
 import pandas as pd
 
 from polyseme.activations import ModelInfo
+from polyseme.corpus import Example
 from polyseme.errors import InputError
 from polyseme.files import publishing
 from polyseme.results import Result
-from polyseme_analyzer.probing.saved import SavedProbe
+from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
 from polyseme_flows.services import Services
+from polyseme_flows.steps.fitted_rows import note_fitted
 
 
 class Saving(Protocol):
@@ -44,7 +47,11 @@ def check_saving(settings: Saving) -> None:
 
 
 def write_probe(
-    services: Services, saved: pd.DataFrame, model: ModelInfo, settings: Saving
+    services: Services,
+    saved: pd.DataFrame,
+    model: ModelInfo,
+    settings: Saving,
+    fitted_on: Iterable[Example] = (),
 ) -> list[str]:
     """Returns warnings."""
     with publishing(Path(settings.save_probe).expanduser()) as partial:
@@ -54,7 +61,14 @@ def write_probe(
         named = replace(probe.info.settings, model=model.name)
         content = replace(probe, info=replace(probe.info, model=model, settings=named)).encode()
         partial.write_bytes(content)
+        note_fitted(partial, fitted_on, model)
     return [] if saved["converged"].item() else ["the fit of the saved probe did not converge"]
+
+
+def pinned_model(info: ProbeInfo) -> str:
+    """A hub model at the commit that the probe was fitted on, whatever has been pushed since."""
+    name, revision = info.model.name, info.model.revision
+    return f"{name.partition('@')[0]}@{revision}" if revision else name
 
 
 def mention_probe(result: Result, out: Path) -> list[str]:

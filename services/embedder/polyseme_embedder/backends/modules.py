@@ -45,10 +45,10 @@ class ModuleRuntime:
     def __init__(self, model: Model, module: nn.Module, device: torch.device) -> None:
         self.device, self._depth = device, model.info.depth
         self._all_layers = AllLayers(module.to(device)).eval()
-        self._blocks = self._find_blocks(pad(sample_inputs(model), model))
+        self.blocks = self._find_blocks(pad(sample_inputs(model), model))
 
     def hidden_states(self, tensors: dict[str, Tensor], deepest: int) -> Sequence[Tensor]:
-        return self._run(tensors, self._blocks[: deepest + 1] if deepest < self._depth else [])
+        return self._run(tensors, self.blocks[: deepest + 1] if deepest < self._depth else [])
 
     @torch.inference_mode()
     def _run(self, tensors: dict[str, Tensor], blocks: Sequence[nn.Module]) -> Sequence[Tensor]:

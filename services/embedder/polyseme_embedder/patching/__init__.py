@@ -1,0 +1,1 @@
+"""The kind of pass that replaces a state, and measures what becomes of an answer."""
