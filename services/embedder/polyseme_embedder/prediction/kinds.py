@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from polyseme_embedder.prediction.job import Job
 
 _REQUESTS, _HERE = "polyseme.requests.prediction", "polyseme_embedder.prediction"
+_PAIRS, _PATCHING = "polyseme.requests.patching", "polyseme_embedder.patching.answering"
 
 KINDS = {
     "check_head": (f"{_REQUESTS}:CheckHead", f"{_HERE}.job:check_head"),
     "score": (f"{_REQUESTS}:Score", f"{_HERE}.scoring:score"),
     "top_words": (f"{_REQUESTS}:TopWords", f"{_HERE}.top_words:top_words"),
+    "place_pairs": (f"{_PAIRS}:PlacePairs", f"{_PATCHING}:place_pairs"),
+    "site_means": (f"{_PAIRS}:SiteMeans", f"{_PATCHING}:site_means"),
+    "patch_pairs": (f"{_PAIRS}:PatchPairs", f"{_PATCHING}:patch_pairs"),
 }
 
 
