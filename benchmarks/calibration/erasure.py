@@ -13,8 +13,7 @@ from benchmarks.calibration.cells import Cell, Interval, Test
 from benchmarks.calibration.labelled import Design
 from polyseme_analyzer.probing.analysis import analyse
 from polyseme_analyzer.probing.erasing import Concept, Eraser
-from polyseme_analyzer.probing.remainder import TOLERATED
-from polyseme_analyzer.probing.requests import ProbeOptions
+from polyseme_analyzer.probing.requests import TOLERATED, ProbeOptions
 
 OPTIONS = ProbeOptions("y", strengths=(10.0,), control_task=False, erase="concept")
 _NAMES = {

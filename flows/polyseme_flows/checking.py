@@ -20,6 +20,7 @@ from polyseme.results.target_rows import aligned, describe_rows
 from polyseme.settings import File, Setting
 from polyseme.settings.functions import flattened
 from polyseme_flows.commands.check import Marked, Save
+from polyseme_flows.local_store import reading_for
 from polyseme_flows.services import embedder_at
 from polyseme_flows.settings import Endpoints, Layers, RepeatText, StartToken, Targets, Undivided
 from polyseme_flows.steps.aligning import FLAG_MEANINGS, flag_warnings, require_aligned
@@ -114,8 +115,9 @@ def check(
         raise InputError("options are saved beside a file, and this corpus is a DataFrame")
     if marked:
         check_marked_path(Path(marked).expanduser(), corpus)
-    read, embedder = read_corpus(corpus, reading), embedder_at(endpoints)
-    as_read = read
+    with reading_for(endpoints):
+        read = as_read = read_corpus(corpus, reading)
+    embedder = embedder_at(endpoints)
     info = embedder.describe(model)
     depth = len(info.resolve_layers(layers))
     settings = EmbedSettings(

@@ -6,8 +6,6 @@ from dataclasses import dataclass, fields, replace
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
-
 from polyseme.activations import DEFAULT_MODEL, EmbedSettings, Pooling, Precision, parse_layers
 from polyseme.errors import InputError
 from polyseme.models.devices import Backend
@@ -36,14 +34,21 @@ def as_source(corpus: object) -> _Table:
     return as_frame(corpus)
 
 
+class _AsSource:
+    """pydantic's marks for it, made when pydantic asks: a command that needs none is quicker."""
+
+    passes_text = True
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: Any) -> Any:
+        from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
+
+        written = PlainSerializer(lambda source: source if isinstance(source, str) else None)
+        marks = PlainValidator(as_source), written, WithJsonSchema({"type": "string"})
+        return handler.generate_schema(Annotated[kind, *marks])
+
+
 #: A setting that names a file. A DataFrame or a list can stand in, and is recorded as null.
-Source = Annotated[
-    _Table,
-    TABLE,
-    PlainValidator(as_source),
-    PlainSerializer(lambda source: source if isinstance(source, str) else None),
-    WithJsonSchema({"type": "string"}),
-]
+Source = Annotated[_Table, TABLE, _AsSource()]
 
 of_model = partial(Setting, section="the model")
 #: For a study's own help on ``models``, or another default.

@@ -134,10 +134,11 @@ class Study(Generic[Settings]):
         define_study(parser, self)
 
     def run(self, settings: Settings, endpoints: Endpoints) -> Result:
+        from polyseme_flows.local_store import reading_for
         from polyseme_flows.progress_bars import progress_bars
         from polyseme_flows.services import services_at
 
-        with progress_bars() as show:
+        with progress_bars() as show, reading_for(endpoints):
             return self.run_on(checked(settings), services_at(endpoints, show))
 
     def run_on(self, settings: Settings, services: Services) -> Result:

@@ -6,6 +6,7 @@ from typing import Annotated
 from polyseme.activations import DEFAULT_MODEL
 from polyseme.settings import File, Setting
 from polyseme.settings.flags import command
+from polyseme_flows.commands.ahead import finding_ahead
 from polyseme_flows.settings import (
     Endpoints,
     Layers,
@@ -39,12 +40,13 @@ def check(
     endpoints: Annotated[Endpoints, Setting(only=("store", "embedder"))],
 ) -> None:
     """Show how a corpus is read and tokenized, without loading any weights."""
-    from polyseme_flows import checking
-
     keywords = asdict(reading) | asdict(endpoints)
     keywords |= {"start_token": start_token, "repeat_text": repeat_text}
     # The copy lists what the first model's tokens add.
     writing = {"save": save, "marked": marked}
-    for model in models:
-        print(checking.check(corpus, model, layers=layers or "all", **keywords, **writing))
-        writing = {}
+    with finding_ahead(models, endpoints):
+        from polyseme_flows import checking
+
+        for model in models:
+            print(checking.check(corpus, model, layers=layers or "all", **keywords, **writing))
+            writing = {}

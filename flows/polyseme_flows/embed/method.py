@@ -14,6 +14,7 @@ from polyseme.settings.functions import flattened
 from polyseme.store import Store
 from polyseme_flows.embed.handle import Activations
 from polyseme_flows.embed.settings import EmbedStudySettings
+from polyseme_flows.local_store import reading_for
 from polyseme_flows.progress_bars import progress_bars
 from polyseme_flows.services import Services, analyzer_at, embedder_at
 from polyseme_flows.settings import Endpoints
@@ -29,7 +30,7 @@ def embed(settings: EmbedStudySettings, endpoints: Endpoints) -> Activations:
         raise InputError("embed returns the vectors of one model: call it once for each")
     if settings.reading.by:
         raise InputError("embed returns one set of vectors: choose its rows with where, not by")
-    with progress_bars() as show:
+    with progress_bars() as show, reading_for(endpoints):
         services = Services(embedder_at(endpoints), analyzer_at(endpoints), show)
         (activations,), _ = embed_all(settings, services)
     announce(activations.warnings, activations.skipped)

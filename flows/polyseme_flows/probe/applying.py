@@ -11,6 +11,7 @@ from polyseme_analyzer.probing import APPLY_PROBE
 from polyseme_analyzer.probing.requests import ApplyProbeRequest
 from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
 from polyseme_flows.commands.labelling import MovedModel, ProbeFile
+from polyseme_flows.local_store import reading_for
 from polyseme_flows.progress_bars import progress_bars
 from polyseme_flows.services import Services, analyzer_at, embedder_at
 from polyseme_flows.settings import Endpoints, Targets, Undivided
@@ -32,7 +33,8 @@ def apply_probe(
     A row that cannot be used has a ``reason`` in their place. A number has no probability.
     """
     saved = SavedProbe.read(Path(probe).expanduser())
-    targets = read_corpus(corpus, reading)
+    with reading_for(endpoints):
+        targets = read_corpus(corpus, reading)
     name = model or _pinned_model(saved.info)
     settings = replace(saved.info.settings, model=name)
     with progress_bars() as show:

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from polyseme_analyzer.probing.remainder import TOLERATED
+from polyseme_analyzer.probing.requests import TOLERATED
 from polyseme_flows.probe.scores import ACCURACY, BASELINES, score_of
 from polyseme_flows.report.figures import CONTROL, colour, curve, each_model, layer_axis
 from polyseme_flows.report.layout import panels

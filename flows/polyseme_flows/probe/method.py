@@ -77,7 +77,8 @@ def method(settings: ProbeSettings, services: Services) -> Outcome:
         right[model] = tables.pop("outcomes")
         unused = [Unused(*row) for row in tables.pop("unused").itertuples(index=False)]
         if settings.save_probe:
-            warnings += write_probe(services, tables.pop("saved"), own[0].model, settings)
+            saved, trained_on = tables.pop("saved"), files.corpora[0].examples
+            warnings += write_probe(services, saved, own[0].model, settings, trained_on)
         if settings.random_weights:
             untrained = _embed(settings, files, model, services, files.options.seed)
             control = analyse(untrained, replace(files.options, control_task=False, permutations=0))

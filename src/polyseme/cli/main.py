@@ -1,5 +1,7 @@
 """The ``polyseme`` command. Its parser imports nothing heavy, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -32,7 +34,16 @@ class _Formatter(logging.Formatter):
         return prefix + super().format(record)
 
 
+def _collect_less() -> None:
+    """For a process of our own. Most of its objects are modules', and are never garbage."""
+    gc.set_threshold(50_000)
+    # Or they would all be searched again as the interpreter exits, which takes a tenth of a start.
+    atexit.register(gc.freeze)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _collect_less()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Messages quote users' words, which a narrow locale may not be able to encode.
         sys.stdout.reconfigure(errors="backslashreplace")

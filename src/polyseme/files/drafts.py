@@ -13,8 +13,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock
-
 from polyseme.errors import InputError, StoreError
 from polyseme.files import sync_file, writing
 
@@ -27,6 +25,8 @@ def replacing(main: Path) -> Iterator["Draft"]:
 
     Writers of one ``main`` take turns, and each first clears up after any that was killed.
     """
+    from filelock import FileLock
+
     draft = Draft(main)
     with writing(main):
         main.parent.mkdir(parents=True, exist_ok=True)

@@ -36,13 +36,15 @@ def read_sentences(source: Readable, options: ReadOptions = DEFAULT_OPTIONS) -> 
 
 def _read(source: Readable, options: ReadOptions, *, sentences: bool) -> Corpus:
     from polyseme.readers.lists import as_frame
+    from polyseme.readers.lookups import lookups_of
     from polyseme.readers.saved import with_saved
     from polyseme.readers.sources import read_source
 
     source = source if isinstance(source, str | PathLike) else as_frame(source)
     options, notes = with_saved(source, options)
     try:
-        corpus = read_source(source, options, sentences=sentences)
+        with lookups_of(source):
+            corpus = read_source(source, options, sentences=sentences)
     except InputError as error:
         if notes:
             raise InputError(f"{error}. {notes[0]}") from error

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from polyseme.errors import InputError
 from polyseme.readers import limits
 from polyseme.readers.records import Record, Table, build_table, cell_text
 from polyseme.readers.text import read_bytes
+
+if TYPE_CHECKING:
+    import pyarrow.parquet as pq
 
 #: Few, because a value that a file stores once can fill every row of a batch.
 _BATCH_ROWS = 256
@@ -29,6 +32,8 @@ def frame_table(frame: pd.DataFrame) -> Table:
 
 
 def read_parquet(path: Path) -> Table:
+    import pyarrow.parquet as pq
+
     source = str(path)
     content = read_bytes(path)
     try:
@@ -57,6 +62,8 @@ def _check_groups(source: str, metadata: pq.FileMetaData) -> None:
 
 def _check_texts(source: str, content: bytes, schema: pa.Schema) -> None:
     """Add up the texts without spelling them out, since one value can fill a column."""
+    import pyarrow.parquet as pq
+
     names = [field.name for field in schema if _is_text(field.type)]
     file = pq.ParquetFile(pa.BufferReader(content), read_dictionary=names)
     size = 0

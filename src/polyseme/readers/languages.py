@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from polyseme.errors import InputError
+from polyseme.readers.lookups import kept
 
 _SAMPLE = 200
 _SAMPLE_CHARACTERS = 20_000
@@ -54,7 +55,12 @@ def language_of(texts: Sequence[str], given: str | None = None) -> Language:
         return Language(given.strip().lower().replace("_", "-").partition("-")[0], "given")
     sample = texts[:: len(texts) // _SAMPLE + 1]
     share = _SAMPLE_CHARACTERS // max(len(sample), 1)
-    found = likelihoods(" ".join(text[:share] for text in sample))
+    return Language(*_identified(" ".join(text[:share] for text in sample)))
+
+
+@kept
+def _identified(text: str) -> Sequence[str]:
+    found = likelihoods(text)
     code, likelihood = next(iter(found.items()))
     if likelihood >= SURE:
         return Language(code, "identified")

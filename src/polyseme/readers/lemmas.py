@@ -8,10 +8,9 @@ from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from unicodedata import normalize
 
-from rapidfuzz.fuzz import ratio
-
 from polyseme.corpus import Span
 from polyseme.readers.languages import Language, check_language, language_of, stemmer
+from polyseme.readers.lookups import kept
 from polyseme.readers.matching import begins_sentence, fold, occurrences, share_stem
 from polyseme.readers.words import is_whole, word_spans
 
@@ -52,6 +51,8 @@ def places(sentence: str, target: str, forms: Forms | None) -> list[Span]:
 
 def resembles(piece: str, lemma: str) -> bool:
     """Whether ``piece`` is spelled so like ``lemma`` that it could be a form of it."""
+    from rapidfuzz.fuzz import ratio
+
     piece, lemma = fold(piece)[:_LONGEST_WORD], fold(citation_form(lemma))[:_LONGEST_WORD]
     alike = ratio(piece, lemma)
     return share_stem(piece, lemma) or alike >= (50 if piece[:1] == lemma[:1] else 65)
@@ -72,7 +73,7 @@ class Forms:
     @cached_property
     def dictionaries(self) -> tuple[str, ...]:
         """Empty for a language whose forms cannot be found."""
-        return _dictionaries(self.language.code)
+        return tuple(_dictionaries(self.language.code))
 
     @property
     def consulted(self) -> bool:
@@ -124,7 +125,7 @@ class Forms:
         if len(parts) > 1:
             # A phrase is cited with its words in agreement: caixa preta, not caixa preto.
             for lemmas, part in zip(wanted, parts, strict=True):
-                lemmas |= _lemmas(part, self.dictionaries, False)
+                lemmas.update(_lemmas(part, self.dictionaries, False))
         return _runs(text, target, within, wanted, partial(self._readings, text))
 
     def _readings(self, text: str, span: Span) -> set[str]:
@@ -155,8 +156,9 @@ def _runs(
                 yield Span(start, end)
 
 
+@kept
 @cache
-def _dictionaries(code: str) -> tuple[str, ...]:
+def _dictionaries(code: str) -> Sequence[str]:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if code in _DICTIONARIES or code in SUPPORTED_LANGUAGES:
@@ -165,11 +167,12 @@ def _dictionaries(code: str) -> tuple[str, ...]:
     return ()
 
 
+@kept
 @lru_cache(2**17)
-def _lemmas(word: str, dictionaries: tuple[str, ...], any_case: bool) -> frozenset[str]:
+def _lemmas(word: str, dictionaries: tuple[str, ...], any_case: bool) -> Sequence[str]:
     """The other words of which ``word`` can be a form, folded."""
     if len(word) > _LONGEST_WORD or word.isdigit():
-        return frozenset()
+        return ()
     from simplemma import lemmatize
 
     word = word.replace("\u00ad", "")
@@ -181,7 +184,7 @@ def _lemmas(word: str, dictionaries: tuple[str, ...], any_case: bool) -> frozens
         from lemminflect import getAllLemmas
 
         found.update(*getAllLemmas(word.lower()).values())
-    return frozenset(map(fold, found)) - {fold(word)}
+    return tuple(sorted(set(map(fold, found)) - {fold(word)}))
 
 
 def _words(text: str, within: Span | None = None) -> list[Span]:

@@ -11,8 +11,6 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector
-
 from polyseme.readers import limits
 from polyseme.readers.text import byte_blocks, is_regular
 
@@ -23,13 +21,22 @@ def text_blocks(path: Path, encoding: str | None) -> Iterator[str]:
         return
     blocks = byte_blocks(path, limits.UNPACKED_BYTES)
     first = next(blocks, b"")
-    encoding = encoding or EncodingDetector.strip_byte_order_mark(first)[1] or "utf-8"
+    encoding = encoding or _marked_encoding(first) or "utf-8"
     try:
         first[:4].decode(encoding, "ignore")  # Refuses a codec that is not for text, such as zip.
         for block in codecs.iterdecode(chain([first], blocks), encoding, "ignore"):
             yield block if "\n" in block else block.replace("\r", "\n")
     except (LookupError, UnicodeError):
         return
+
+
+def _marked_encoding(content: bytes) -> str | None:
+    # No other beginning is that of a mark for UTF-16 or UTF-32.
+    if not content.startswith((b"\xff", b"\xfe", b"\0")):
+        return None
+    from bs4.dammit import EncodingDetector
+
+    return EncodingDetector.strip_byte_order_mark(content)[1]
 
 
 def beginning(path: Path, encoding: str | None) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
 import logging
@@ -11,11 +10,10 @@ import re
 import zlib
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
-
-from bs4.dammit import UnicodeDammit
 
 from polyseme.errors import InputError
 from polyseme.readers import limits
@@ -116,9 +114,11 @@ def format_stem(path: Path) -> str:
 
 
 def _as_usual(path: Path, content: bytes) -> tuple[str, str]:
-    if not content.removeprefix(codecs.BOM_UTF8):
-        return "", "utf-8"
-    # Deterministic, unlike a statistical guess: valid UTF-8 is never taken for anything else.
+    with suppress(UnicodeError):
+        return content.decode("utf-8-sig"), "utf-8"
+    from bs4.dammit import UnicodeDammit
+
+    # Deterministic, unlike a statistical guess: the same bytes always give the same text.
     result = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     used = result.original_encoding or "utf-8"
     if (

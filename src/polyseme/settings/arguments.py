@@ -72,7 +72,8 @@ class Argument:
         value = given[self.name]
         if value is None and self.default is not REQUIRED and not is_optional(self.hint):
             return self.default
-        return parse_settings(self.hint, plain(self._regular(value)), self.name)
+        value = plain(self._regular(value))
+        return value if _is_ready(self.hint, value) else parse_settings(self.hint, value, self.name)
 
     def _regular(self, value: Any) -> Any:
         if self.setting.parse:
@@ -178,6 +179,23 @@ def alternatives(hint: Any) -> list[Any]:
 
 def is_optional(hint: Any) -> bool:
     return NoneType in union_parts(hint)
+
+
+def _is_ready(hint: Any, value: Any) -> bool:
+    """Whether pydantic would give it back as it is. Loading that is a tenth of a quick command."""
+    for mark in marks(hint):
+        if not (isinstance(mark, Setting | str) or hasattr(mark, "passes_text")):
+            return False
+    kind = bare(hint)
+    if parts := union_parts(hint):
+        return any(_is_ready(part, value) for part in parts)
+    if get_origin(kind) is tuple and get_args(kind)[1:] == (...,):
+        return type(value) is tuple and all(_is_ready(get_args(kind)[0], own) for own in value)
+    if get_origin(kind) is Literal:
+        return type(value) is str and value in get_args(kind)
+    if kind is str:
+        return type(value) is str and value.isprintable()
+    return type(value) is kind and kind in (bool, int, NoneType)
 
 
 def _unwrapped(value: Any) -> Any:

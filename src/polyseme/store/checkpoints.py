@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from polyseme.errors import DamagedError, InputError, NotFoundError
 from polyseme.files import writing
 from polyseme.requests.tuning import CheckpointInfo
@@ -30,6 +28,8 @@ def is_checkpoint_name(name: str) -> bool:
 
 
 def read_checkpoint(folder: Path) -> CheckpointInfo:
+    from pydantic import TypeAdapter, ValidationError
+
     path = folder / RECORD
     try:
         return TypeAdapter(CheckpointInfo).validate_python(read_document(path).get("checkpoint"))

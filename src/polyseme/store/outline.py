@@ -3,12 +3,16 @@
 HDF5 only works out the layout, in memory, because it can crash when a write fails.
 """
 
+from __future__ import annotations
+
 import io
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import h5py
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import h5py
 
 # With room for all headers at the start, the buffer never has to grow across an array.
 _HEADER_BYTES = 512
@@ -21,6 +25,8 @@ def file_parts(
     before: Callable[[str], None],
 ) -> Iterator[memoryview]:
     """The file's bytes in order. An array is not read until ``before`` has had its name."""
+    import h5py
+
     buffer, headers = io.BytesIO(), _GROUPS_BYTES + _HEADER_BYTES * len(arrays)
     with h5py.File(buffer, "w", meta_block_size=headers) as file:
         describe(file)
@@ -41,6 +47,8 @@ def file_parts(
 
 def _reserve(file: h5py.File, name: str, array: NDArray[Any]) -> int:
     """Where the dataset's values start, or 0 if it has none."""
+    import h5py
+
     settings = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
     settings.set_alloc_time(h5py.h5d.ALLOC_TIME_EARLY)
     settings.set_fill_time(h5py.h5d.FILL_TIME_NEVER)

@@ -19,11 +19,12 @@ CLEARABLE = {
     "corpora": "texts and labels",
     "generations": "finished searches of the generator",
     "scores": "finished judgements",
-    "fits": "answers and checkpoints of sense probes",
+    "fits": "finished fits and findings of probes",
     "probes": "probes that were saved or applied",
     "answers": "predictions of checkpoints",
     "predictions": "scores, likeliest words and patches of language models",
     "models": "models' descriptions and tokenizers, without weights",
+    "lookups": "the language of files, and the lemmas of their words",
     "onnx": "models exported for ONNX Runtime",
 }
 

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from polyseme.activations import EmbedSettings, ModelInfo
 from polyseme.corpus import digest
 from polyseme.errors import DamagedError
+from polyseme.settings.parsing import adapter
 from polyseme.store.documents import read_document, write_document
 
 # Raise this when alignment or windows change. Sets made before then still open, but no longer
@@ -93,12 +92,9 @@ class SetPlan:
         if digest([content.get("plan")]) != content.get("sha256"):
             raise DamagedError(f"{path} is damaged: it no longer has its hash")
         try:
-            plan = _PLAN.validate_python(content["plan"])
-        except ValidationError as error:
+            plan: SetPlan = adapter(SetPlan).validate_python(content["plan"])
+        except ValueError as error:
             raise DamagedError(f"{path} is damaged: it is not a plan") from error
         # A plan of the first release names no start token, and had none.
         started = plan.model.starts(plan.settings)
         return replace(plan, settings=replace(plan.settings, start_token=started))
-
-
-_PLAN = TypeAdapter(SetPlan)

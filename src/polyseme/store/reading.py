@@ -1,11 +1,12 @@
 """Read a finished activation set, a layer at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import h5py
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +14,9 @@ from polyseme.activations import Vectors
 from polyseme.errors import DamagedError, InputError
 from polyseme.store.sets import SetFolder, ShardFile
 from polyseme.store.shards import Target, read_targets, read_texts
+
+if TYPE_CHECKING:
+    import h5py
 
 T = TypeVar("T")
 
@@ -98,6 +102,8 @@ class StoredSet:
         return self._read(lambda file: [file[name][:] for name in names])
 
     def _read(self, take: Callable[[h5py.File], T]) -> Iterator[T]:
+        import h5py
+
         for shard in self._shards:
             _check(shard)
             try:

@@ -1,13 +1,14 @@
 """One immutable HDF5 file: the vectors of some of a set's texts."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import h5py
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +17,9 @@ from polyseme.corpus import Span
 from polyseme.errors import ModelError
 from polyseme.store.documents import FORMAT_VERSION
 from polyseme.store.outline import file_parts
+
+if TYPE_CHECKING:
+    import h5py
 
 OnLayer = Callable[[int], None]
 
@@ -132,5 +136,7 @@ def read_texts(file: h5py.File) -> dict[int, str]:
 
 
 def text_numbers(path: Path) -> list[int]:
+    import h5py
+
     with h5py.File(path, "r", locking=False) as file:
         return list(file["text"][:].tolist())

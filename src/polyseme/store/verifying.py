@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -69,8 +70,8 @@ def _check_archive(path: Path) -> None:
         raise DamagedError(f"{path} is damaged: {error}") from error
 
 
-def _check_export(folder: Path) -> None:
-    if damage := folder_damage(folder / "export.json"):
+def _check_folder(record: str, folder: Path) -> None:
+    if damage := folder_damage(folder / record):
         raise DamagedError("; ".join(damage))
 
 
@@ -80,7 +81,11 @@ _CHECKS: dict[str, tuple[str, Callable[[Path], object]]] = {
     "scores": ("**/*.json", read_document),
     "answers": ("**/*.json", read_document),
     "predictions": ("*/*.json", read_document),
+    "models": ("*.json", read_document),
+    "lookups": ("*.json", read_document),
     "probes": ("*.safetensors", _check_probe),
     "fits": ("*.npz", _check_archive),
-    "onnx": ("[!.]*", _check_export),
+    "onnx": ("[!.]*", partial(_check_folder, "export.json")),
+    "maps": ("*/[!.]*", partial(_check_folder, "record.json")),
+    "edits": ("*/*.json", read_document),
 }

@@ -7,9 +7,9 @@ from polyseme_analyzer.probing.requests import ApplyProbeRequest, FitProbeReques
 
 def _probe(request: ProbeRequest, context: Context, on_progress: OnProgress) -> Findings:
     """How well a linear probe predicts a label at each layer, beside its controls."""
-    from polyseme_analyzer.probing.analysis import measure
+    from polyseme_analyzer.probing.keeping import answer
 
-    return measure(context.store, request, context.device, on_progress)
+    return answer(f"{__name__}.analysis", request, context, on_progress)
 
 
 def _apply_probe(request: ApplyProbeRequest, context: Context, on_progress: OnProgress) -> Findings:

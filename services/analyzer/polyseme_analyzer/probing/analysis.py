@@ -14,7 +14,8 @@ from polyseme_analyzer.probing.answering import counting, save_best
 from polyseme_analyzer.probing.controls import choose_control
 from polyseme_analyzer.probing.data import Data
 from polyseme_analyzer.probing.erasure import CONTROLS, Erasure, Task
-from polyseme_analyzer.probing.layers import Probed, probe_layer, probe_shuffled
+from polyseme_analyzer.probing.journal import Keep, unkept
+from polyseme_analyzer.probing.layers import Probed, Shuffled, probe_layer, probe_shuffled
 from polyseme_analyzer.probing.permutations import Permutations
 from polyseme_analyzer.probing.requests import ProbeOptions, ProbeRequest
 from polyseme_analyzer.probing.rows import Rows, unused_table
@@ -24,14 +25,18 @@ from polyseme_analyzer.probing.tables import Scoring
 from polyseme_analyzer.probing.tuning import choose_layers
 
 
-def measure(store: Store, request: ProbeRequest, device: str, on_progress: OnProgress) -> Findings:
+def measure(
+    store: Store, request: ProbeRequest, device: str, on_progress: OnProgress, keep: Keep
+) -> Findings:
     data, options = Data(store, request), request.options
     layers = sorted(set(request.selection.layers))
-    found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress)
+    found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress, keep)
     found.tables["unused"] = unused_table(data.rows.unused)
-    if request.save:
-        save_best(store, found, partial(data.fit_probe, options, device=device))
     return found
+
+
+def save(store: Store, request: ProbeRequest, device: str, found: Findings) -> None:
+    save_best(store, found, partial(Data(store, request).fit_probe, request.options, device=device))
 
 
 def analyse(
@@ -42,6 +47,7 @@ def analyse(
     model: str,
     device: str = "cpu",
     on_progress: OnProgress = silent,
+    keep: Keep = unkept,
 ) -> Findings:
     """``layers`` are in order. Layer 0 is read too, as a control."""
     splits, needed = make_splits(rows, options), sorted({0, *layers})
@@ -54,7 +60,7 @@ def analyse(
         erasure = Erasure(rows, splits, options, task, HeldOut.of(rows, scored))
     bare = replace(options, control_task=False, description_length=False)
     concept = erasure.concept if erasure else None
-    permutations = Permutations(rows, options, concept)
+    permutations = Permutations(rows, options, concept, keep)
     further = options.permutations + len(CONTROLS) * bool(erasure)
     total = len(splits) * (len(needed) + len(layers) * further + by_word)
     total += len(layers) * options.description_length
@@ -63,17 +69,17 @@ def analyse(
     def probe_at(number: int) -> Probed:
         layer = read_layer(number)
         if number not in layers:
-            return probe_layer(layer, rows, splits, bare, device, advance, concept)
-        found = probe_layer(layer, rows, splits, options, device, advance, concept)
+            return probe_layer(layer, rows, splits, bare, device, advance, concept, keep)
+        found = probe_layer(layer, rows, splits, options, device, advance, concept, keep)
         permutations.add(number, layer, device, advance)
         if not erasure:
             return found
         probes = {"erased": found} | {
-            name: probe_layer(layer, rows, splits, bare, device, advance, own)
+            name: probe_layer(layer, rows, splits, bare, device, advance, own, keep)
             for name, own in erasure.controls.items()
         }
         right = {name: 1.0 * (own.predicted == rows.labels[scored]) for name, own in probes.items()}
-        settled = erasure.add(number, layer, right, found.directions, device, advance)
+        settled = erasure.add(number, layer, right, found.directions, device, advance, keep)
         return replace(found, converged=settled and all(own.converged for own in probes.values()))
 
     advance(0)
@@ -81,7 +87,8 @@ def analyse(
     chosen, shuffled = choose_layers({number: probed[number].tuned for number in layers}), []
     for fold, (split, number) in enumerate(zip(splits, chosen, strict=True) if by_word else ()):
         layer, strength = read_layer(number), probed[number].tuned[fold].strength
-        shuffled.append(probe_shuffled(layer, rows, split, strength, options, device, concept))
+        fit = partial(probe_shuffled, layer, rows, split, strength, options, device, concept)
+        shuffled.append(keep(Shuffled, fit).right)
         advance(1)
     control = np.concatenate(shuffled) if by_word else None
     scoring = Scoring(rows, splits, probed, layers, chosen, control)

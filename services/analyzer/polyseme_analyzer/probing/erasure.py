@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ import pandas as pd
 from polyseme.activations import Vectors
 from polyseme_analyzer.probing.controls import commonest_by_word, majority
 from polyseme_analyzer.probing.erasing import Concept
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.layers import probe_layer
-from polyseme_analyzer.probing.remainder import guess_erased, halve, verdict
+from polyseme_analyzer.probing.remainder import Guessed, guess_erased, halve, verdict
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.scores import HeldOut, Scale
@@ -84,19 +86,21 @@ class Erasure:
         directions: int,
         device: str,
         advance: Callable[[int], None],
+        keep: Keep = unkept,
     ) -> bool:
         """``outcomes`` are the task's: ``erased``, and each of ``controls``.
 
         Fits the probes for the concept, and returns whether all of them converged.
         """
-        before = probe_layer(layer, self._rows, self._splits, self._options, device, advance)
+        rows, options = self._rows, self._options
+        before = probe_layer(layer, rows, self._splits, options, device, advance, keep=keep)
         after, converged = [], before.converged
         for split, halves in zip(self._splits, self._halves, strict=True):
             after.append(np.full(len(split.test), np.nan))
             if halves:
-                labels = self._rows.labels
-                guessed, settled = guess_erased(layer, labels, halves, self._options, device)
-                after[-1][:] = guessed == labels[split.test]
+                guess = partial(guess_erased, layer, rows.labels, halves, options, device)
+                guessed, settled = keep(Guessed, guess)
+                after[-1][:] = guessed == rows.labels[split.test]
                 converged &= settled
             advance(1)
         own = {

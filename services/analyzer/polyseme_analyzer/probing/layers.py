@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,7 @@ from polyseme_analyzer.probing.description_length import Code, online_code
 from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.fitting import Trainer
 from polyseme_analyzer.probing.groups import Integers
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.shuffling import shuffled
@@ -36,6 +39,24 @@ class Probed:
     directions: int
 
 
+class _Fitted(NamedTuple):
+    """One split's probe and its control task's, as ``Probed`` and ``Tuned`` describe them."""
+
+    strength: float
+    accuracy: float
+    loss: float
+    predicted: Integers
+    probabilities: NDArray[np.float32]
+    control: NDArray[np.float64]
+    converged: bool
+    directions: int
+
+
+class Shuffled(NamedTuple):
+    #: (test rows, draws).
+    right: NDArray[np.float64]
+
+
 def probe_layer(
     layer: Vectors,
     rows: Rows,
@@ -44,43 +65,44 @@ def probe_layer(
     device: str,
     advance: Callable[[int], None],
     concept: Concept | None = None,
+    keep: Keep = unkept,
 ) -> Probed:
     """``advance`` is called between fits, with the number of splits finished since it last was."""
-    tuned, guesses, controls, converged = [], [], [], True
-    directions = 0
-    for split in splits:
-        tuned.append(tune(layer, rows.labels, split.trials, options, device, concept))
+
+    def fit(split: Split) -> _Fitted:
+        tuned = tune(layer, rows.labels, split.trials, options, device, concept)
         advance(0)
         trainer = Trainer(layer, split.train, options, device, concept=concept)
-        held = layer[split.test]
-        if trainer.eraser:
-            directions = max(directions, trainer.eraser.directions)
-        readout = trainer.fit(rows.labels[split.train], tuned[-1].strength)
-        guesses.append(readout.guess(held, device))
-        converged &= readout.converged
-        controls.append(np.full((len(held), options.control_draws), np.nan))
+        held, directions = layer[split.test], trainer.eraser.directions if trainer.eraser else 0
+        readout = trainer.fit(rows.labels[split.train], tuned.strength)
+        guesses, converged = readout.guess(held, device), readout.converged
+        control = np.full((len(held), options.control_draws), np.nan)
         for draw in range(options.control_draws * options.control_task):
             advance(0)
             # Selectivity describes one probe, so the control task gets the same strength.
             by_word = control_labels(rows, split, options.seed, draw)
-            readout = trainer.fit(by_word[split.train], tuned[-1].strength)
-            controls[-1][:, draw] = readout.guess(held, device).labels == by_word[split.test]
+            readout = trainer.fit(by_word[split.train], tuned.strength)
+            control[:, draw] = readout.guess(held, device).labels == by_word[split.test]
             converged &= readout.converged
-        del trainer, held
+        found = guesses.labels, guesses.probabilities, control
+        return _Fitted(*tuned, *found, converged, directions)
+
+    fits, code = [], None
+    for split in splits:
+        fits.append(keep(_Fitted, partial(fit, split)))
         advance(1)
-    code = None
     if options.description_length:
-        code = online_code(layer, rows, options, device, lambda: advance(0), concept)
-        converged &= code.converged
+        on_block = partial(advance, 0)
+        code = keep(Code, partial(online_code, layer, rows, options, device, on_block, concept))
         advance(1)
     return Probed(
-        tuned,
-        np.concatenate([guess.labels for guess in guesses]),
-        np.concatenate([guess.probabilities for guess in guesses]),
-        np.concatenate(controls),
+        [Tuned(own.strength, own.accuracy, own.loss) for own in fits],
+        np.concatenate([own.predicted for own in fits]),
+        np.concatenate([own.probabilities for own in fits]),
+        np.concatenate([own.control for own in fits]),
         code,
-        converged,
-        directions,
+        all(own.converged for own in fits) and (code is None or code.converged),
+        max(own.directions for own in fits),
     )
 
 
@@ -92,8 +114,8 @@ def probe_shuffled(
     options: ProbeOptions,
     device: str,
     concept: Concept | None = None,
-) -> NDArray[np.float64]:
-    """(test rows, draws): whether the probe is right with its training labels shuffled by word.
+) -> Shuffled:
+    """Whether the probe is right with its training labels shuffled by word.
 
     It can then learn only from which labels each word tends to have.
     """
@@ -104,4 +126,4 @@ def probe_shuffled(
         for _ in range(options.control_draws)
     )
     guesses = np.column_stack([readout.guess(held, device).labels for readout in readouts])
-    return np.asarray(guesses == rows.labels[split.test, None], dtype=np.float64)
+    return Shuffled(np.asarray(guesses == rows.labels[split.test, None], dtype=np.float64))

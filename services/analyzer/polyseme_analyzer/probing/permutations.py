@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.activations import Vectors
 from polyseme_analyzer.probing.erasing import Concept
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.layers import probe_layer
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
@@ -20,8 +21,10 @@ from polyseme_analyzer.resampling import p_value
 class Permutations:
     """Layers come one at a time. Each shuffle is drawn again for each, which saves holding it."""
 
-    def __init__(self, rows: Rows, options: ProbeOptions, concept: Concept | None) -> None:
-        self._rows, self._concept = rows, concept
+    def __init__(
+        self, rows: Rows, options: ProbeOptions, concept: Concept | None, keep: Keep = unkept
+    ) -> None:
+        self._rows, self._concept, self._keep = rows, concept, keep
         self._options = replace(options, control_task=False, description_length=False)
         #: For each shuffle and layer: each split's validation, and how many it got right.
         self._found: list[dict[int, list[tuple[Tuned, int]]]] = [
@@ -32,7 +35,9 @@ class Permutations:
         for draw, found in enumerate(self._found):
             rows = permuted(self._rows, self._options.seed, draw)
             splits = make_splits(rows, self._options)
-            probed = probe_layer(layer, rows, splits, self._options, device, advance, self._concept)
+            probed = probe_layer(
+                layer, rows, splits, self._options, device, advance, self._concept, self._keep
+            )
             parts = np.split(probed.predicted, np.cumsum([len(s.test) for s in splits])[:-1])
             right = [
                 int(np.sum(p == rows.labels[s.test])) for p, s in zip(parts, splits, strict=True)

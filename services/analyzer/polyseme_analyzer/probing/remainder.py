@@ -13,14 +13,11 @@ from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.fitting import Trainer
 from polyseme_analyzer.probing.folds import stratified
 from polyseme_analyzer.probing.groups import Integers
-from polyseme_analyzer.probing.requests import ProbeOptions
+from polyseme_analyzer.probing.requests import TOLERATED, ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.splits import Split, make_trials
 from polyseme_analyzer.probing.tuning import tune
 from polyseme_analyzer.resampling import Estimate, generator
-
-#: An eraser is only estimated, so it always leaves something. This much accuracy is tolerated.
-TOLERATED = 0.05
 
 
 class Halves(NamedTuple):
@@ -28,6 +25,12 @@ class Halves(NamedTuple):
 
     eraser: Integers
     probe: Split
+
+
+class Guessed(NamedTuple):
+    #: The erased label of a split's test rows.
+    labels: Integers
+    converged: bool
 
 
 def halve(rows: Rows, split: Split, options: ProbeOptions) -> Halves | None:
@@ -42,13 +45,12 @@ def halve(rows: Rows, split: Split, options: ProbeOptions) -> Halves | None:
 
 def guess_erased(
     layer: Vectors, labels: Integers, halves: Halves, options: ProbeOptions, device: str
-) -> tuple[Integers, bool]:
-    """The erased label of the split's test rows, and whether the fit converged."""
+) -> Guessed:
     erased = Trainer(layer, halves.eraser, options, device, concept=Concept(labels)).erased(layer)
     train, test, trials = halves.probe
     strength = tune(erased, labels, trials, options, device).strength
     readout = Trainer(erased, train, options, device).fit(labels[train], strength)
-    return readout.guess(erased[test], device).labels, readout.converged
+    return Guessed(readout.guess(erased[test], device).labels, readout.converged)
 
 
 def verdict(remainder: Estimate) -> str:

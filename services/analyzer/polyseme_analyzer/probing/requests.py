@@ -17,6 +17,9 @@ DEFAULT_STRENGTHS = (1e4, 1e3, 300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.1)
 #: A ridge probe with nothing to find must be able to shrink to the mean.
 RIDGE_STRENGTHS = (1e6, 1e5, 3e4, 3e3, *DEFAULT_STRENGTHS)
 
+#: An eraser is only estimated, so it always leaves something. This much accuracy is tolerated.
+TOLERATED = 0.05
+
 _STRENGTHS = ",".join(f"{strength:g}" for strength in sorted(DEFAULT_STRENGTHS))
 _control = partial(Setting, section="further controls")
 _fitting = partial(Setting, section="splitting and fitting")

@@ -7,9 +7,9 @@ from polyseme_analyzer.probing.requests import ProbeRequest
 
 def _regression(request: ProbeRequest, context: Context, on_progress: OnProgress) -> Findings:
     """How well a ridge regression predicts a number at each layer, beside its controls."""
-    from polyseme_analyzer.regression.analysis import measure
+    from polyseme_analyzer.probing.keeping import answer
 
-    return measure(context.store, request, context.device, on_progress)
+    return answer(f"{__name__}.analysis", request, context, on_progress)
 
 
 REGRESSION = Analysis("regression", ProbeRequest, _regression)

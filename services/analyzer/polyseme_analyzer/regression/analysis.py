@@ -15,6 +15,7 @@ from polyseme_analyzer.probing.controls import choose_control
 from polyseme_analyzer.probing.data import Data
 from polyseme_analyzer.probing.erasing import Concept
 from polyseme_analyzer.probing.erasure import CONTROLS, Erasure
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.requests import ProbeOptions, ProbeRequest
 from polyseme_analyzer.probing.rows import Rows, unused_table
 from polyseme_analyzer.probing.saved import SavedProbe
@@ -27,14 +28,19 @@ from polyseme_analyzer.regression.splits import split_numbers
 from polyseme_analyzer.regression.tables import Scoring, erasure_task
 
 
-def measure(store: Store, request: ProbeRequest, device: str, on_progress: OnProgress) -> Findings:
+def measure(
+    store: Store, request: ProbeRequest, device: str, on_progress: OnProgress, keep: Keep
+) -> Findings:
     data, options = Data(store, request, numbers=True), request.options
     layers = sorted(set(request.selection.layers))
-    found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress)
+    found = analyse(data.rows, data.layer, layers, options, data.model, device, on_progress, keep)
     found.tables["unused"] = unused_table(data.rows.unused)
-    if request.save:
-        save_best(store, found, partial(_fit_probe, data, options))
     return found
+
+
+def save(store: Store, request: ProbeRequest, device: str, found: Findings) -> None:
+    data = Data(store, request, numbers=True)
+    save_best(store, found, partial(_fit_probe, data, request.options))
 
 
 def analyse(
@@ -45,6 +51,7 @@ def analyse(
     model: str,
     device: str = "cpu",
     on_progress: OnProgress = silent,
+    keep: Keep = unkept,
 ) -> Findings:
     """``layers`` are in order. Layer 0 is read too, as a control."""
     splits, needed, numbers = split_numbers(rows, options), sorted({0, *layers}), rows.numbers
@@ -56,7 +63,7 @@ def analyse(
         held = HeldOut.of(replace(rows, labels=rows.erased), scored)
         erasure = Erasure(rows, splits, options, erasure_task(rows, splits), held)
     concept = erasure.concept if erasure else None
-    permutations = Permutations(rows, options, concept)
+    permutations = Permutations(rows, options, concept, keep)
     further = options.permutations + len(CONTROLS) * bool(erasure)
     total = len(splits) * (len(needed) + len(layers) * further)
     advance = counting(model, total, on_progress)
@@ -65,16 +72,19 @@ def analyse(
     found = {}
     for number in needed:
         layer = read_layer(number)
-        found[number] = regress_layer(layer, numbers, splits, options, advance, concept, targets)
+        found[number] = regress_layer(
+            layer, numbers, splits, options, advance, concept, targets, keep
+        )
         if number in layers:
             permutations.add(number, layer, advance)
         if number in layers and erasure:
             probes = {"erased": found[number]} | {
-                name: regress_layer(layer, numbers, splits, options, advance, own)
+                name: regress_layer(layer, numbers, splits, options, advance, own, keep=keep)
                 for name, own in erasure.controls.items()
             }
             errors = {n: (own.predicted[:, 0] - numbers[scored]) ** 2 for n, own in probes.items()}
-            if not erasure.add(number, layer, errors, found[number].directions, device, advance):
+            directions = found[number].directions
+            if not erasure.add(number, layer, errors, directions, device, advance, keep):
                 warnings.append(
                     f"with {model}, a probe for {options.erase} did not converge at layer "
                     f"{number}, so the check may be off. Raise --max-iterations"

@@ -1,6 +1,7 @@
 """Fit the regressions of one layer, and predict the held-out rows."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from polyseme.activations import Vectors
 from polyseme_analyzer.probing.controls import control_labels
 from polyseme_analyzer.probing.erasing import Concept
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.shuffling import shuffled
@@ -25,6 +27,16 @@ class Regressed(NamedTuple):
     #: (rows, 1 + draws): for each column of ``Targets``.
     predicted: Floats
     #: The most that any split erased.
+    directions: int
+
+
+class _Fitted(NamedTuple):
+    """One split's part of ``Regressed``."""
+
+    strength: float
+    accuracy: float
+    loss: float
+    predicted: Floats
     directions: int
 
 
@@ -58,18 +70,26 @@ def regress_layer(
     advance: Callable[[int], None],
     concept: Concept | None = None,
     targets: Sequence[Targets] = (),
+    keep: Keep = unkept,
 ) -> Regressed:
     """Without ``targets``, of the numbers alone. A control gets their strength."""
-    tuned, predicted, directions = [], [], 0
-    for fold, split in enumerate(splits):
-        tuned.append(tune(layer, numbers, split.trials, options, concept))
+
+    def fit(fold: int, split: Split) -> _Fitted:
+        tuned = tune(layer, numbers, split.trials, options, concept)
         ridge = Ridge(layer, split.train, options.whiten, concept)
         learned = targets[fold].train if targets else numbers[split.train, None]
-        predicted.append(ridge.fit(learned, tuned[-1].strength).predict(layer[split.test]))
-        directions = max(directions, ridge.eraser.directions if ridge.eraser else 0)
-        del ridge
+        predicted = ridge.fit(learned, tuned.strength).predict(layer[split.test])
+        return _Fitted(*tuned, predicted, ridge.eraser.directions if ridge.eraser else 0)
+
+    fits = []
+    for fold, split in enumerate(splits):
+        fits.append(keep(_Fitted, partial(fit, fold, split)))
         advance(1)
-    return Regressed(tuned, np.concatenate(predicted), directions)
+    return Regressed(
+        [Tuned(own.strength, own.accuracy, own.loss) for own in fits],
+        np.concatenate([own.predicted for own in fits]),
+        max(own.directions for own in fits),
+    )
 
 
 def of_chosen(

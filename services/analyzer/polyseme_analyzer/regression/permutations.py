@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.activations import Vectors
 from polyseme_analyzer.probing.erasing import Concept
+from polyseme_analyzer.probing.journal import Keep, unkept
 from polyseme_analyzer.probing.requests import ProbeOptions
 from polyseme_analyzer.probing.rows import Rows
 from polyseme_analyzer.probing.shuffling import permuted, permuted_how
@@ -19,8 +20,10 @@ from polyseme_analyzer.resampling import Floats, p_value
 class Permutations:
     """Layers come one at a time. Each shuffle is drawn again for each, which saves holding it."""
 
-    def __init__(self, rows: Rows, options: ProbeOptions, concept: Concept | None) -> None:
-        self._rows, self._options, self._concept = rows, options, concept
+    def __init__(
+        self, rows: Rows, options: ProbeOptions, concept: Concept | None, keep: Keep = unkept
+    ) -> None:
+        self._rows, self._options, self._concept, self._keep = rows, options, concept, keep
         #: For each shuffle and layer: each split's validation, and its part of the unexplained.
         self._found: list[dict[int, tuple[list[Tuned], Floats]]] = [
             {} for _ in range(options.permutations)
@@ -30,7 +33,9 @@ class Permutations:
         for draw, found in enumerate(self._found):
             rows = permuted(self._rows, self._options.seed, draw)
             splits, numbers = split_numbers(rows, self._options), rows.numbers
-            own = regress_layer(layer, numbers, splits, self._options, advance, self._concept)
+            own = regress_layer(
+                layer, numbers, splits, self._options, advance, self._concept, keep=self._keep
+            )
             truth = np.concatenate([numbers[split.test] for split in splits])
             folds = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
             errors = np.bincount(folds, (own.predicted[:, 0] - truth) ** 2)
