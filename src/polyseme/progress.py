@@ -19,3 +19,15 @@ OnProgress = Callable[[Progress], None]
 
 def silent(progress: Progress) -> None:
     """The callback of a caller who is not watching."""
+
+
+def in_words(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(2, round(seconds))} seconds"
+    if seconds < 90 * 60:
+        return f"{round(seconds / 60)} minutes"
+    return f"{seconds / 3600:.1f} hours"
+
+
+def in_bytes(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

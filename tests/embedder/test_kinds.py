@@ -19,6 +19,7 @@ from polyseme_embedder.alignment import Aligner, group_by_text
 from polyseme_embedder.backends.choosing import open_encoder
 from polyseme_embedder.filling import fill
 from polyseme_embedder.models import open_model
+from polyseme_embedder.sharding import weigh
 from tests.support.threads import torch_threads
 
 WORDS = ["cat", "dog", "sat", "ran", "the", "big"]
@@ -78,11 +79,12 @@ class Shelf:
     def count_published(self):
         return len(self.shards)
 
-    def claim_shards(self, numbers, claims):
-        return iter(numbers)
+    def claim_shards(self, numbers, claims, together):
+        return ([number] for number in numbers)
 
     @contextmanager
-    def begin(self, number, texts):
+    def begin(self, block):
+        ((number, texts),) = block.items()
         self.kinds.append(kind := self._make(texts))
         try:
             yield kind, lambda: self.shards.update({number: kind.finished.result()})
@@ -129,7 +131,8 @@ def test_the_output_head_is_read_through_windows_batches_lanes_and_shards(
     load = partial(network.Network, model, encoder, 1200)
     texts, shelf = group_by_text(EXAMPLES), Shelf(partial(Surprisal, head=head, mask=mask))
     shards, aligner, reports = [texts[::2], texts[1::2]], Aligner(model, settings), []
-    run = partial(fill, shelf, shards, aligner, shelf.begin, load, "Scoring", reports.append)
+    loads = partial(weigh, model=model, settings=settings)
+    run = partial(fill, shelf, shards, aligner, shelf.begin, load, "Scoring", reports.append, loads)
 
     with torch_threads(2):
         assert run() == 2

@@ -50,7 +50,7 @@ def write_together(folder, writers, compute=lambda: None):
     def write(_):
         own = Claims(folder)
         with ExitStack() as held:
-            for turn, number in enumerate(own.share(SHARDS, computed.__contains__, held)):
+            for turn, (number,) in enumerate(own.share(SHARDS, computed.__contains__, held)):
                 if not turn:
                     together.wait()
                 compute()

@@ -10,6 +10,7 @@ import pandas as pd
 
 from polyseme.activations import EmbedSettings, Selection
 from polyseme.corpus import Example, Span
+from polyseme.progress import in_words
 from polyseme.requests.tuning import Classification, FineTuning
 from polyseme_analyzer.probing import APPLY_PROBE, FIT_PROBE
 from polyseme_analyzer.probing.requests import ApplyProbeRequest, FitProbeRequest
@@ -138,11 +139,3 @@ def _alone(example: Example) -> Example:
     space = " " * example.text[: example.extent.start].endswith(" ")
     text = space + example.surface
     return replace(example, text=text, spans=(Span(len(space), len(text)),), sentence=None)
-
-
-def in_words(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(2, round(seconds))} seconds"
-    if seconds < 90 * 60:
-        return f"{round(seconds / 60)} minutes"
-    return f"{seconds / 3600:.1f} hours"

@@ -185,6 +185,7 @@ class EmbedderEngine:
             partial(self._networks.body, model, settings),
             f"Embedding with {model.info.name}",
             on_progress,
+            partial(self._networks.weigh, model, folder),
         )
         folder.seal()
         selection = Selection(folder.name, corpus, settings.layers)

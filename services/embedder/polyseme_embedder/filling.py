@@ -1,24 +1,25 @@
-"""Compute a folder's missing shards, writing one and tokenizing the next beside the model."""
+"""Compute a folder's missing shards, writing some and tokenizing the next beside the model."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Protocol
 
 from polyseme.progress import OnProgress, Progress
 from polyseme_embedder.alignment import AlignedText, Aligner, TextTargets
 from polyseme_embedder.passes import Kind, Own
+from polyseme_embedder.sharding import Load
 
 if TYPE_CHECKING:
     from polyseme_embedder.network import Network
 
-#: From a shard's number and texts, its passes and the function that publishes their results.
+#: From some shards' numbers and texts, their passes and the function that publishes their results.
 #: That is called on another thread before they run, so it waits for what it needs. It must stop
 #: waiting when the context is left.
 Begin = Callable[
-    [int, list[AlignedText]], AbstractContextManager[tuple[Kind[Own], Callable[[], None]]]
+    [dict[int, list[AlignedText]]], AbstractContextManager[tuple[Kind[Own], Callable[[], None]]]
 ]
 
 
@@ -29,7 +30,9 @@ class Folder(Protocol):
 
     def count_published(self) -> int: ...
 
-    def claim_shards(self, numbers: Iterable[int], claims: ExitStack) -> Iterator[int]: ...
+    def claim_shards(
+        self, numbers: Iterable[int], claims: ExitStack, together: Callable[[list[int]], bool]
+    ) -> Iterator[list[int]]: ...
 
 
 def fill(
@@ -40,16 +43,25 @@ def fill(
     load: Callable[[], "Network"],
     stage: str,
     on_progress: OnProgress,
+    weigh: Callable[[dict[int, Sequence[TextTargets]]], Mapping[int, Load]],
 ) -> int:
-    """Returns how many shards this call computed. Other writers may compute the rest."""
+    """Returns how many shards this call computed. Other writers may compute the rest.
+
+    The network takes as many at once as it holds. ``weigh`` is called before it is loaded.
+    """
     missing = sorted(set(range(len(shards))) - set(folder.intact_shards()))
-    following, computed = dict(pairwise(missing)), 0
+    if not missing:
+        return 0
+    loads, computed = weigh({number: shards[number] for number in missing}), 0
     progress = Progress(stage, 0, len(shards), "shards")
 
     def align(number: int) -> list[AlignedText]:
         return list(map(aligner.align, shards[number]))
 
-    # Leaving the block waits for the shard that is being written, also after an error.
+    def together(block: list[int]) -> bool:
+        return load().holds([loads[number] for number in block])
+
+    # Leaving the block waits for the shards that are being written, also after an error.
     with (
         ExitStack() as claims,
         ThreadPoolExecutor(1, "polyseme-align") as beside,
@@ -57,19 +69,20 @@ def fill(
     ):
         ahead: dict[int, Future[list[AlignedText]]] = {}
         written: Future[None] = writer.submit(lambda: None)
-        for number in folder.claim_shards(missing, claims):
-            aligned = ahead[number].result() if number in ahead else align(number)
-            ahead = {n: beside.submit(align, n) for n in [following.get(number)] if n is not None}
+        for block in folder.claim_shards(missing, claims, together):
+            aligned = {n: ahead[n].result() if n in ahead else align(n) for n in block}
+            after = bisect_right(missing, block[-1])
+            ahead = {n: beside.submit(align, n) for n in missing[after : after + len(block)]}
             # Loaded before the first report, so that the time left is not judged by it.
             network = load()
             done = max(folder.count_published(), len(shards) - len(missing) + computed)
             report = partial(on_progress, progress._replace(done=done))
             report()
-            with begin(number, aligned) as (kind, publish):
+            with begin(aligned) as (kind, publish):
                 earlier, written = written, writer.submit(publish)
                 network.run(kind, report)
             earlier.result()
-            computed += 1
+            computed += len(block)
         written.result()
     if computed:
         on_progress(progress._replace(done=progress.total))

@@ -34,7 +34,7 @@ class Kind(Protocol[Own]):
     passes: list[Own]
 
     def compute(self, batch: Sequence[Own], encoder: Encoder, deliver: Deliver) -> None:
-        """Run some of the passes, longest first, and deliver their results in one part or several.
+        """Run some of the passes, and deliver their results in one part or several.
 
         Nothing is kept but through ``deliver``: a batch that runs out of memory is run again.
         """

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
@@ -90,13 +90,17 @@ def needs_every_token(settings: EmbedSettings) -> bool:
 
 @contextmanager
 def storing_states(
-    folder: SetFolder, number: int, texts: Sequence[AlignedText]
+    folder: SetFolder, block: Mapping[int, Sequence[AlignedText]]
 ) -> Iterator[tuple[ReadStates, Callable[[], None]]]:
-    """See ``filling.Begin``. Each layer is written as soon as it is whole."""
-    kind = ReadStates([texts], folder.plan.settings, folder.plan.model.width)
-    (shard,) = kind.shards
+    """See ``filling.Begin``. The first shard's layers are written as soon as they are whole."""
+    kind = ReadStates(list(block.values()), folder.plan.settings, folder.plan.model.width)
+
+    def publish() -> None:
+        for number, shard in zip(block, kind.shards, strict=True):
+            folder.publish(number, shard, lambda layer: kind.whole[layer].result())
+
     try:
-        yield kind, partial(folder.publish, number, shard, lambda layer: kind.whole[layer].result())
+        yield kind, publish
     finally:
         # Or the writer would wait for ever for a layer that an error has cut off.
         for future in kind.whole.values():

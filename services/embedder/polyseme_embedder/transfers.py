@@ -19,7 +19,8 @@ def to_device(values: ArrayLike | Tensor, device: torch.device) -> Tensor:
 def start_return(tensors: Sequence[Tensor]) -> Callable[[], list[NDArray[np.floating]]]:
     """Start copying to the host, beside whatever is computed next. The function waits for it."""
     if not tensors[0].is_cuda:
-        return lambda: [tensor.cpu().numpy() for tensor in tensors]
+        arrays = [tensor.cpu().numpy() for tensor in tensors]
+        return lambda: arrays
     stream = _copying_stream(tensors[0].device)
     stream.wait_stream(torch.cuda.current_stream(stream.device))
     copies = [torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=True) for tensor in tensors]

@@ -1,13 +1,21 @@
 """Where a model runs, and through what."""
 
+import logging
 import re
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import TYPE_CHECKING, Literal, cast, get_args
 
 from polyseme.errors import InputError
+from polyseme.models.memory import is_exhaustion
 
 if TYPE_CHECKING:
     import torch
 
+log = logging.getLogger(__name__)
+
+_MPS_TURN = threading.RLock()
 
 Backend = Literal["torch", "transformers", "onnx"]
 
@@ -43,12 +51,53 @@ def check_device(name: str) -> str:
 
 
 def choose_device(name: str) -> "torch.device":
-    """``auto`` is an NVIDIA GPU when there is one, and never Apple's."""
+    """``auto`` is the first NVIDIA GPU that torch can use, and never Apple's."""
     import torch
 
     if check_device(name) == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    return torch.device(name)
+        first = next((n for n in range(torch.cuda.device_count()) if not _fault(n)), None)
+        name = "cpu" if first is None else f"cuda:{first}" if first else "cuda"
+    device = torch.device(name)
+    if device.type == "cuda":
+        if fault := _fault(device.index or 0):
+            raise InputError(f"{name} was asked for, but {fault}. Or use --device cpu")
+        # cuDNN's attention makes a plan for each shape of batch, and ours are nearly all different.
+        # The switch is the process's, so to set it around each call would not be safe in threads.
+        torch.backends.cuda.enable_cudnn_sdp(False)
+    return device
+
+
+def gpus_beside(device: "torch.device") -> list["torch.device"]:
+    """The further GPUs that a model may be spread over. ``cuda:N`` means that one alone."""
+    import torch
+
+    count = torch.cuda.device_count() if device == torch.device("cuda") else 0
+    return [torch.device("cuda", n) for n in range(1, count) if not _fault(n)]
+
+
+@cache
+def _fault(gpu: int) -> str:
+    """Why it cannot be used, if so. torch also lists the GPUs that its build has no kernels for."""
+    import torch
+
+    try:
+        torch.ones(1, device=f"cuda:{gpu}").add_(1).item()
+    except RuntimeError as error:
+        if is_exhaustion(error):
+            return ""
+        fault = (
+            f"torch {torch.__version__} cannot compute on GPU {gpu} "
+            f"({str(error).partition(chr(10))[0]}). Install a build of torch for that GPU and "
+            "its driver"
+        )
+        log.warning("GPU %d is not used: %s", gpu, fault)
+        return fault
+    return ""
+
+
+def turn_on(device: "torch.device | str") -> AbstractContextManager[object]:
+    """Apple's GPU has one queue of commands, which two threads may not fill at once."""
+    return _MPS_TURN if str(device) == "mps" else nullcontext()
 
 
 def with_float64(name: str) -> str:
@@ -65,15 +114,22 @@ def native_precisions(device: "torch.device") -> tuple[str, ...]:
         return ("float32", *["float16"] * (major >= 7), *["bfloat16"] * (major >= 8))
     if device.type == "mps":
         return ("float32", "float16")
-    bfloat16 = torch.cpu._is_avx512_bf16_supported()
+    bfloat16 = _cpu_has("_is_avx512_bf16_supported")
     return ("float32", *["bfloat16"] * bfloat16, *["int8"] * _has_int8())
+
+
+def _cpu_has(question: str) -> bool:
+    """These questions are private, and torch 2.6 has no public one. Without them, float32 works."""
+    import torch
+
+    return bool(getattr(torch.cpu, question, bool)())
 
 
 def _has_int8() -> bool:
     """Where ONEDNN_MAX_CPU_ISA keeps oneDNN from using VNNI, its sums overflow without a word."""
     import torch
 
-    if not torch.cpu._is_vnni_supported():
+    if not (_cpu_has("_is_vnni_supported") and hasattr(torch, "_int_mm")):
         return False
     largest = torch.full((32, 64), 127, dtype=torch.int8)
     return bool((torch._int_mm(largest, largest.T) == 64 * 127**2).all())

@@ -17,16 +17,30 @@ class Loaded(Generic[T]):
     def __init__(self, most: int = 1) -> None:
         self._most, self._held, self._lock = most, OrderedDict[Hashable, T](), threading.Lock()
 
-    def get(self, key: Hashable, load: Callable[[], T]) -> T:
+    def get(
+        self, key: Hashable, load: Callable[[], T], fits: Callable[[], bool] = lambda: True
+    ) -> T:
+        """Others make way, the least recently used first, until the new one ``fits``."""
         with self._lock:
             if key not in self._held:
                 # First, since memory may not hold one more.
-                while self._held and len(self._held) >= self._most:
-                    self._held.popitem(last=False)
-                    # A model's parts may refer to each other.
-                    gc.collect()
-                    give_back()
+                while self._held and (len(self._held) >= self._most or not fits()):
+                    self._drop_oldest()
                 self._held[key] = load()
                 give_back()
             self._held.move_to_end(key)
             return self._held[key]
+
+    def clear(self) -> bool:
+        """Whether there was any to drop."""
+        with self._lock:
+            had = bool(self._held)
+            while self._held:
+                self._drop_oldest()
+            return had
+
+    def _drop_oldest(self) -> None:
+        self._held.popitem(last=False)
+        # A model's parts may refer to each other.
+        gc.collect()
+        give_back()

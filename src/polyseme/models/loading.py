@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from polyseme.errors import ModelError, PolysemeError
 from polyseme.models.catalog import ModelSource, first_line
 from polyseme.models.lent import LentSource
+from polyseme.models.memory import needing_memory
 from polyseme.models.tokenizer_rules import lost_rules, with_rules
 
 
@@ -26,7 +27,8 @@ def loading(source: ModelSource, logging: Any) -> Iterator[None]:
     if source.is_downloaded():
         logging.disable_progress_bar()
     try:
-        yield
+        with needing_memory(source.name, "Use a reduced --precision, or another --device"):
+            yield
     except PolysemeError:
         raise
     except Exception as error:
@@ -65,14 +67,23 @@ def load_tokenizer(source: ModelSource, config: Any, transformers: Any) -> Token
 
 
 def load_weights(
-    source: ModelSource, auto: Any, transformers: Any, dtype: Any, **changes: Any
+    source: ModelSource,
+    auto: Any,
+    transformers: Any,
+    dtype: Any,
+    device_map: dict[str, Any] | None = None,
+    offload_folder: str | None = None,
+    **changes: Any,
 ) -> tuple[Any, dict[str, Any]]:
     """The module, with any adapter merged in, and transformers' report of its tensors.
 
+    With a ``device_map``, each tensor goes straight to its place, such as ``{"": device}``.
     ``changes`` are to the configuration. A head that no longer fits is then drawn anew.
     """
     options = {
         "dtype": dtype,
+        "device_map": device_map,
+        "offload_folder": offload_folder,
         "output_loading_info": True,
         "ignore_mismatched_sizes": bool(changes),
     }

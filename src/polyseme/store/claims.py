@@ -7,7 +7,7 @@ has a wrong clock, some shards are computed twice and none is wrong.
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 
 from polyseme.cancellation import stop_if_cancelled
@@ -24,23 +24,30 @@ class Claims:
         self._folder = folder
 
     def share(
-        self, numbers: Iterable[int], published: Callable[[int], bool], held: ExitStack
-    ) -> Iterator[int]:
+        self,
+        numbers: Iterable[int],
+        published: Callable[[int], bool],
+        held: ExitStack,
+        together: Callable[[list[int]], bool] = lambda _: False,
+    ) -> Iterator[list[int]]:
         """Yield the shards that fall to this writer, and end when the others' are published.
 
-        Another's claim holds for twice as long as this writer's slowest shard took. After that its
-        writer is dead or slow, and the shard is claimed anew, so that only one takes it over.
+        They come in blocks, of as many as it can compute ``together``. Another's claim holds for
+        twice as long as this writer's slowest block took. After that its writer is dead or slow,
+        and the shard is claimed anew, so that only one takes it over.
         """
         slowest, left = 0.0, list(numbers)
         for attempt in count():
-            theirs = []
-            for number in left:
+            theirs, block = [], list[int]()
+            for number, following in zip_longest(left, left[1:]):
                 if not self._take(self._path(number, attempt), held):
                     theirs.append(number)
                 elif not published(number):
+                    block.append(number)
+                if block and (following is None or not together([*block, following])):
                     begun = time.monotonic()
-                    yield number
-                    slowest = max(slowest, time.monotonic() - begun)
+                    yield block
+                    slowest, block = max(slowest, time.monotonic() - begun), []
             patience = max(2 * slowest, _LEAST_WAIT_SECONDS) if slowest else _BLIND_WAIT_SECONDS
             left = []
             for number in theirs:

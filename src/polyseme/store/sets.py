@@ -6,7 +6,7 @@ the shard and the proof of it, and writers need no lock, which NFS could not giv
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -126,12 +126,14 @@ class SetFolder:
                 if text_numbers(file.path) != self.plan.shards[file.number]:
                     file.path.unlink(missing_ok=True)
 
-    def claim_shards(self, numbers: Iterable[int], claims: ExitStack) -> Iterator[int]:
-        """Yield each of these shards that is still missing, unless another writer is on it.
+    def claim_shards(
+        self, numbers: Iterable[int], claims: ExitStack, together: Callable[[list[int]], bool]
+    ) -> Iterator[list[int]]:
+        """Yield blocks of those shards that are still missing, and that no other writer is on.
 
         A claim lasts until its shard is published or ``claims`` is closed.
         """
-        return self._claims.share(numbers, self.has_shard, claims)
+        return self._claims.share(numbers, self.has_shard, claims, together)
 
     def publish(self, number: int, shard: Shard, await_layer: OnLayer = lambda _: None) -> None:
         """A shard that is still being computed is written as ``await_layer`` returns."""

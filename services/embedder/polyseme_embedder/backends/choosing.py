@@ -6,13 +6,10 @@ from functools import partial
 from typing import Any
 
 import torch
-import transformers
 
 from polyseme.activations import EmbedSettings
 from polyseme.errors import InputError
 from polyseme.models.devices import Backend, native_precisions
-from polyseme.models.loading import load_weights
-from polyseme.models.randomness import seeded
 from polyseme_embedder.backends.agreement import agrees
 from polyseme_embedder.backends.bert_family import is_bert_family
 from polyseme_embedder.backends.decoder import PackedDecoder
@@ -25,7 +22,12 @@ from polyseme_embedder.backends.packed import PackedEncoder
 from polyseme_embedder.backends.padded import PaddedEncoder
 from polyseme_embedder.backends.sessions import OnnxRuntime, require_onnx
 from polyseme_embedder.backends.staged import Staged
+from polyseme_embedder.backends.streaming import STREAMING, Streaming, StreamingPadded
+from polyseme_embedder.footprint import bare_class, footprint
 from polyseme_embedder.models import Model, loading, refuse_gaps
+from polyseme_embedder.paging import pager_of
+from polyseme_embedder.placing import dtype_of, gpu_batch_tokens, sizes_of
+from polyseme_embedder.weights import load_module, load_whole
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +38,9 @@ def open_encoder(
     backend: Backend,
     device: torch.device,
     exports: Exports,
-    load: Callable[[torch.dtype], Any] | None = None,
+    load: Callable[[], Any] | None = None,
 ) -> Encoder:
-    """``load`` gives transformers' module, without a head, if it is not to be read as usual."""
+    """``load`` gives the body of a module from ``weights.load_module``, if that has a head."""
     precision = settings.precision
     if precision not in (possible := native_precisions(device)):
         raise InputError(
@@ -52,33 +54,60 @@ def open_encoder(
             f"{model.info.name} ({model.info.architecture}) through {backend}"
         )
     log.info("Loading the weights of %s", model.info.name)
-    # In int8, all but the products stays in float32.
-    dtype = torch.float32 if int8 else getattr(torch, precision)
-    read = partial(load or partial(_load, model, settings.random_weights), dtype)
     if backend == "onnx":
+        read = partial(_load, model, settings, None)
         if precision != "float32":
             raise InputError(f"the ONNX back end has no {precision}: use --backend torch")
         if device.type == "mps":
             raise InputError("the ONNX back end does not run on mps: use --backend torch")
         require_onnx()
+        if device.type == "cpu" and is_bert_family(model):
+            from polyseme_embedder.backends.onnx_packed import OnnxEncoder
+
+            packed = OnnxEncoder(model, read(), device)
+            packed.hold()
+            return packed
         graph = exports.graph(model, settings.random_weights, read)
         with loading(model.source):
             return PaddedEncoder(model, OnnxRuntime(graph, device))
-    module = read()
+    module = load() if load else _load(model, settings, device)
     with loading(model.source):
-        if staged:
-            module.to(device)
-            encoder = staged(model, module, device, *[Int8Dense] * int8)
-            if staged is PackedEncoder or agrees(encoder, model, module):
-                encoder.hold()
-                return encoder
-            log.warning(
-                "%s does not compute what others of its family (%s) do, so it runs through "
-                "transformers, which is slower",
-                model.info.name,
-                model.info.architecture,
+        encoder, pager = _fastest(model, module, device, staged, int8), pager_of(module)
+    if pager or device.type != "cpu":
+        sizes = sizes_of(model, footprint(model, bare_class(model)), dtype_of(settings))
+        if pager and isinstance(encoder, Streaming):
+            encoder.stream(pager, sizes)
+        else:
+            encoder.batch_tokens = gpu_batch_tokens(
+                sizes, {own.device for own in module.parameters()}
             )
-        return PaddedEncoder(model, ModuleRuntime(model, module, device))
+    return encoder
+
+
+def _fastest(
+    model: Model,
+    module: Any,
+    device: torch.device,
+    staged: Callable[..., Staged[Any, Any]] | None,
+    int8: bool,
+) -> Encoder:
+    paged = pager_of(module) is not None
+    # Between GPUs, accelerate's hooks on the model's own code carry the states.
+    if staged and len({own.device for own in module.parameters()}) == 1:
+        kind = STREAMING[staged] if paged else staged
+        encoder = kind(model, module, device, *[Int8Dense] * int8)
+        if staged is PackedEncoder or agrees(encoder, model, module):
+            if not paged:
+                encoder.hold()
+            return encoder
+        log.warning(
+            "%s does not compute what others of its family (%s) do, so it runs through "
+            "transformers, which is slower",
+            model.info.name,
+            model.info.architecture,
+        )
+    general = StreamingPadded if paged else PaddedEncoder
+    return general(model, ModuleRuntime(model, module, device))
 
 
 def staged_class(model: Model) -> Callable[..., Staged[Any, Any]] | None:
@@ -88,22 +117,12 @@ def staged_class(model: Model) -> Callable[..., Staged[Any, Any]] | None:
     return PackedDecoder if is_known_decoder(model) else None
 
 
-def _load(model: Model, random_weights: int | None, dtype: torch.dtype) -> Any:
-    source = model.source
-    has_encoder_class = type(model.config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
-    split = model.info.kind == "encoder-decoder"
-    auto: Any = (
-        transformers.AutoModelForTextEncoding
-        if split and has_encoder_class
-        else transformers.AutoModel
+def _load(model: Model, settings: EmbedSettings, device: torch.device | None) -> Any:
+    """Without a device, whole and on the host."""
+    module, missing = (
+        load_module(model, settings, device)
+        if device
+        else load_whole(model, settings, bare_class(model))
     )
-    with loading(source), seeded(random_weights or 0):
-        if random_weights is None:
-            module, report = load_weights(source, auto, transformers, dtype)
-            refuse_gaps(source, report["missing_keys"])
-        else:
-            # Drawn in float32, so that a seed gives the same model in every precision.
-            module = auto.from_config(model.config, dtype=torch.float32, trust_remote_code=False)
-            for parameter in module.parameters():
-                parameter.data = parameter.data.to(dtype)
-        return module.get_encoder() if split else module
+    refuse_gaps(model.source, missing)
+    return module.get_encoder() if model.info.kind == "encoder-decoder" else module

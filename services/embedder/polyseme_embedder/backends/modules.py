@@ -44,7 +44,7 @@ class ModuleRuntime:
 
     def __init__(self, model: Model, module: nn.Module, device: torch.device) -> None:
         self.device, self._depth = device, model.info.depth
-        self._all_layers = AllLayers(module.to(device)).eval()
+        self._all_layers = AllLayers(module).eval()
         self.blocks = self._find_blocks(pad(sample_inputs(model), model))
 
     def hidden_states(self, tensors: dict[str, Tensor], deepest: int) -> Sequence[Tensor]:
@@ -65,8 +65,9 @@ class ModuleRuntime:
                 hooks.enter_context(block.register_forward_pre_hook(note))
             given = {name: to_device(tensor, self.device) for name, tensor in tensors.items()}
             every: tuple[Tensor, ...] = self._all_layers(**given)
-            return every
-        return entering
+            entering[:] = every
+        # A model may be spread over several GPUs.
+        return [own.to(self.device) if isinstance(own, Tensor) else own for own in entering]
 
     def _find_blocks(self, sample: dict[str, Tensor]) -> list[nn.Module]:
         """The modules whose inputs are the hidden states. Not every architecture has such."""

@@ -10,12 +10,13 @@ import transformers
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from polyseme.activations import EmbedSettings
 from polyseme.errors import ModelError
-from polyseme.models.loading import load_weights
 from polyseme_embedder.backends.padded import pad, sample_inputs
 from polyseme_embedder.models import Model, loading, refuse_gaps
 from polyseme_embedder.prediction.refusing import ADVICE
 from polyseme_embedder.transfers import to_device
+from polyseme_embedder.weights import load_module
 
 #: Logits at a time: 32 MB, which is 166 positions of GPT-2.
 CHUNK_VALUES = 2**23
@@ -73,9 +74,6 @@ class Head:
         # Some heads add their bias outside the output layer.
         self._gathers = found.shape == best.shape and close(found, best)
 
-    def to(self, device: torch.device) -> None:
-        self._module.to(device)
-
     @torch.inference_mode()
     def logits(self, states: Tensor) -> Tensor:
         """(rows, vocabulary) in float32, all at once."""
@@ -122,8 +120,7 @@ def _project(output: nn.Linear, states: Tensor) -> Tensor:
     return products if output.bias is None else products + output.bias[ids, None]
 
 
-def load_head(model: Model, dtype: torch.dtype) -> tuple[nn.Module, Head]:
-    """The body and the head, from one reading of the weights."""
+def head_class(model: Model) -> Any:
     causal = model.info.kind == "decoder"
     auto, known = (
         (transformers.AutoModelForCausalLM, transformers.MODEL_FOR_CAUSAL_LM_MAPPING)
@@ -133,9 +130,16 @@ def load_head(model: Model, dtype: torch.dtype) -> tuple[nn.Module, Head]:
     name, kind = model.info.name, "causal" if causal else "masked"
     if type(model.config) not in known:
         raise ModelError(f"{name} ({model.info.architecture}) is no {kind} language model")
+    return auto
+
+
+def load_head(
+    model: Model, settings: EmbedSettings, device: torch.device
+) -> tuple[nn.Module, Head]:
+    """The body and the head, from one reading of the weights."""
+    module, missing = load_module(model, settings, device, head_class(model))
     with loading(model.source):
-        module, report = load_weights(model.source, auto, transformers, dtype)
-        inside, missing = f"{module.base_model_prefix}.", report["missing_keys"]
+        name, inside = model.info.name, f"{module.base_model_prefix}."
         refuse_gaps(model.source, [k.removeprefix(inside) for k in missing if k.startswith(inside)])
         if lacking := [key for key in missing if not key.startswith(inside)]:
             raise ModelError(
@@ -143,6 +147,9 @@ def load_head(model: Model, dtype: torch.dtype) -> tuple[nn.Module, Head]:
                 f"transformers would fill that with random numbers. {ADVICE}"
             )
         body = module.eval().base_model
+        sample = pad(sample_inputs(model)[1:], model)
         with torch.inference_mode():
-            whole = module(**pad(sample_inputs(model)[1:], model), output_hidden_states=True)
+            whole = module(
+                **{n: own.to(device) for n, own in sample.items()}, output_hidden_states=True
+            )
         return body, Head(module, whole.hidden_states[-1][0], whole.logits[0].float())
