@@ -36,7 +36,7 @@ def test_no_figure_misses_its_bar_by_more_than_so_few_runs_explain(name):
 
 
 def test_every_study_with_statistics_has_a_quick_cell():
-    assert set(STUDIES) - {name.partition(":")[0] for name in QUICK} == {"embed"}
+    assert set(STUDIES) - {name.partition(":")[0].replace("_", "-") for name in QUICK} == {"embed"}
 
 
 def test_what_is_too_narrow_too_eager_or_too_wide_misses_and_is_run_again():
