@@ -29,6 +29,8 @@ class Networks:
         self._held: Loaded[Any] = Loaded(most)
 
     def body(self, model: Model, settings: EmbedSettings) -> Network:
+        if self._backend != "onnx" and (*_key(model, settings), "head") in self._held:
+            return self.with_head(model, settings)[0]
         load = partial(self._open, model, settings, self._backend)
         fits = partial(self._fits, model, settings)
         network: Network = self._held.get(_key(model, settings), load, fits)
@@ -46,6 +48,9 @@ class Networks:
             return body
 
         backend = "torch" if self._backend == "onnx" else self._backend
+        if backend == self._backend:
+            # The body that comes with the head serves for vectors too.
+            self._held.discard(_key(model, settings))
         both: tuple[Network, Head] = self._held.get(
             (*_key(model, settings), "head"),
             lambda: (self._open(model, settings, backend, read), *heads),

@@ -31,6 +31,15 @@ class Loaded(Generic[T]):
             self._held.move_to_end(key)
             return self._held[key]
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._held
+
+    def discard(self, key: Hashable) -> None:
+        with self._lock:
+            if key in self._held:
+                self._held.move_to_end(key, last=False)
+                self._drop_oldest()
+
     def clear(self) -> bool:
         """Whether there was any to drop."""
         with self._lock:
