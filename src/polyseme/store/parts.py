@@ -13,6 +13,7 @@ NAMED = {
     "sets": "activation sets",
     "checkpoints": "fine-tuned classifiers",
     "tuning": "unfinished fine-tunings",
+    "edits": "labels that were given in the explorer",
 }
 #: Whatever is removed from these is made again by the next run that needs it.
 CLEARABLE = {
@@ -23,6 +24,7 @@ CLEARABLE = {
     "probes": "probes that were saved or applied",
     "answers": "predictions of checkpoints",
     "predictions": "scores, likeliest words and patches of language models",
+    "maps": "the explorer's projections, and compact copies of layers",
     "models": "models' descriptions and tokenizers, without weights",
     "lookups": "the language of files, and the lemmas of their words",
     "onnx": "models exported for ONNX Runtime",
