@@ -64,7 +64,7 @@ def divide(study: Study[Any], settings: Any) -> Division:
         own = replace(reading, by="", where=(*reading.where, equals(column, value)))
         return Part(value, counts[value], replace(settings, **{study.reading: own}))
 
-    return Division(column, list(map(part, sorted(counts, key=_order))), warnings)
+    return Division(column, list(map(part, sorted(counts, key=value_order))), warnings)
 
 
 def _rows(study: Study[Any], settings: Any) -> pd.DataFrame:
@@ -74,6 +74,6 @@ def _rows(study: Study[Any], settings: Any) -> pd.DataFrame:
     return filtered_columns(read_corpus(source, reading))
 
 
-def _order(value: str) -> tuple[bool, float, str]:
+def value_order(value: str) -> tuple[bool, float, str]:
     number = as_number(value)
     return number is None, number or 0, value.casefold()
