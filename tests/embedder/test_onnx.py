@@ -1,4 +1,4 @@
-"""ONNX Runtime, against torch. Each model is exported once, which takes a while."""
+"""Exports for ONNX Runtime, against torch. Each model is exported once, which takes a while."""
 
 from importlib import metadata, util
 
@@ -6,25 +6,27 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from transformers import PreTrainedModel
 
 import polyseme
 from polyseme.activations import EmbedSettings
 from polyseme.cli.main import main
 from polyseme.errors import InputError
 from polyseme.store import Store
-from polyseme_embedder.backends import choosing, exporting
+from polyseme_embedder.backends import exporting
 from polyseme_embedder.backends.sessions import OnnxRuntime
 from polyseme_embedder.engine import EmbedderEngine
-from tests.embedder.test_backends import WORDS
+from tests.embedder.test_backends import LAST_WORDS, TEXTS, WORDS
+from tests.support.models import plain_states
 from tests.support.needs import need
 from tests.support.verbs import save_encoder, two_verbs
 
 
-@pytest.fixture(scope="module", params=["bert", "roberta"])
+@pytest.fixture(scope="module", params=["albert", "bert"])
 def exported(request, tmp_path_factory):
-    """A model, and a store that has its export."""
+    """A model that has no padding-free path, and a store that has its export."""
     need(util.find_spec("onnxruntime"), "polyseme's extra `onnx`")
-    model = save_encoder(tmp_path_factory.mktemp("model"), request.param)
+    model = save_encoder(tmp_path_factory.mktemp("model"), request.param, hidden_act="relu")
     store = Store(tmp_path_factory.mktemp("store"))
     EmbedderEngine(store, "cpu", backend="onnx").embed(WORDS[:1], EmbedSettings(model))
     return model, store
@@ -33,9 +35,26 @@ def exported(request, tmp_path_factory):
 def test_a_cached_export_gives_torchs_vectors_without_its_weights(exported, monkeypatch):
     model, store = exported
     expected = EmbedderEngine(store, "cpu").embed(WORDS, EmbedSettings(model)).layers
-    monkeypatch.delattr(choosing, "transformers")
+    monkeypatch.delattr(PreTrainedModel, "from_pretrained")
     found = EmbedderEngine(store, "cpu", backend="onnx").embed(WORDS, EmbedSettings(model)).layers
     np.testing.assert_allclose(list(found.values()), list(expected.values()), atol=1e-4)
+
+
+def test_an_export_stops_at_the_layer_asked_for_and_grows_when_it_must(exported, profiled):
+    model, store = exported
+    engine, norms = EmbedderEngine(store, "cpu", backend="onnx"), []
+    engine.embed(LAST_WORDS[-1:], EmbedSettings(model))
+    profiled()
+    for layer in (0, 1, 2):
+        found = engine.embed(LAST_WORDS[-1:], EmbedSettings(model, (layer,))).layers[layer]
+        np.testing.assert_allclose(
+            found[0], plain_states(model, TEXTS[-1])[1][layer, -2], atol=1e-4
+        )
+        norms.append(sum(operator == "LayerNormalization" for operator, _ in profiled()))
+    # Each is on its own, since the operator that fuses it with a sum is slower.
+    assert norms == [1, 3, 5]
+    assert list(engine.embed(LAST_WORDS, EmbedSettings(model, (1,))).layers) == [1]
+    assert not profiled(), "a session was made for it"
 
 
 def test_the_idiom_study_gives_torchs_similarities(exported, tmp_path, monkeypatch):
@@ -46,7 +65,7 @@ def test_the_idiom_study_gives_torchs_similarities(exported, tmp_path, monkeypat
     )
     rows = rows.drop(columns="verb")
     expected = polyseme.idioms(rows, model, resamples=20).tables["similarity"]
-    monkeypatch.delattr(choosing, "transformers")
+    monkeypatch.delattr(PreTrainedModel, "from_pretrained")
     found = polyseme.idioms(
         rows, model, resamples=20, backend="onnx", device="cpu", store=store.root
     )

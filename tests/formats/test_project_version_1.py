@@ -19,6 +19,7 @@ from polyseme.requests.tuning import FineTuning, Recipe
 from polyseme.store import Store
 from polyseme_analyzer.engine import AnalyzerEngine
 from polyseme_analyzer.linear.checkpoints import Checkpoint
+from polyseme_embedder.backends import choosing
 from polyseme_embedder.engine import EmbedderEngine
 from polyseme_flows.grid.cells import Job
 from polyseme_flows.grid.study_file import read_study_file
@@ -122,8 +123,13 @@ def test_an_unfinished_fit_is_restored():
     np.testing.assert_allclose(state["weights"], saved["weights"], rtol=1e-6)
 
 
-def test_a_model_exported_to_onnx_is_used():
+@pytest.mark.parametrize("as_on_a_gpu", [False, True])
+def test_a_model_exported_to_onnx_is_used_where_exports_are_and_else_left(as_on_a_gpu, monkeypatch):
     kept, asked = stamps("onnx"), ("val.csv", "models/encoder")
+    if as_on_a_gpu:
+        monkeypatch.setattr(choosing, "is_bert_family", lambda _: False)
+    else:
+        monkeypatch.delattr(choosing, "OnnxRuntime")
     found = polyseme.embed(*asked, pooling="first", backend="onnx", store="store").layer(2)
     np.testing.assert_allclose(found, polyseme.embed(*asked, pooling="first").layer(2), atol=1e-4)
     assert stamps("onnx") == kept

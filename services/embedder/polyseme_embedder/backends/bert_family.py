@@ -23,6 +23,19 @@ class Embeddings(NamedTuple):
     norm: nn.LayerNorm
 
 
+class Parts(NamedTuple):
+    """A layer's own modules."""
+
+    query: nn.Linear
+    key: nn.Linear
+    value: nn.Linear
+    merge: nn.Linear
+    first_norm: nn.LayerNorm
+    expand: nn.Linear
+    contract: nn.Linear
+    second_norm: nn.LayerNorm
+
+
 class Block(NamedTuple):
     #: The next two in one product, for when every token asks.
     query_key_and_value: Linear
@@ -57,29 +70,29 @@ def layers_of(model: Model, module: Any) -> nn.ModuleList:
     return layers
 
 
-def blocks_of(model: Model, module: Any, kind: type[Linear] = Dense) -> list[Block]:
-    return [block_of(model, layer, kind) for layer in layers_of(model, module)]
+def parts_of(model: Model, layer: Any) -> Parts:
+    if model.info.architecture == "distilbert":
+        own = layer.attention
+        return Parts(
+            *(own.q_lin, own.k_lin, own.v_lin, own.out_lin, layer.sa_layer_norm),
+            *(layer.ffn.lin1, layer.ffn.lin2, layer.output_layer_norm),
+        )
+    own, output = layer.attention.self, layer.attention.output
+    return Parts(
+        *(own.query, own.key, own.value, output.dense, output.LayerNorm),
+        *(layer.intermediate.dense, layer.output.dense, layer.output.LayerNorm),
+    )
 
 
 def block_of(model: Model, layer: Any, kind: type[Linear] = Dense) -> Block:
-    if model.info.architecture == "distilbert":
-        own = layer.attention
-        return Block(
-            *_projections(kind, own.q_lin, own.k_lin, own.v_lin),
-            _dense(kind, own.out_lin),
-            layer.sa_layer_norm,
-            _dense(kind, layer.ffn.lin1),
-            _dense(kind, layer.ffn.lin2),
-            layer.output_layer_norm,
-        )
-    own = layer.attention.self
+    own = parts_of(model, layer)
     return Block(
         *_projections(kind, own.query, own.key, own.value),
-        _dense(kind, layer.attention.output.dense),
-        layer.attention.output.LayerNorm,
-        _dense(kind, layer.intermediate.dense),
-        _dense(kind, layer.output.dense),
-        layer.output.LayerNorm,
+        _dense(kind, own.merge),
+        own.first_norm,
+        _dense(kind, own.expand),
+        _dense(kind, own.contract),
+        own.second_norm,
     )
 
 
