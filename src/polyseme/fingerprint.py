@@ -29,7 +29,8 @@ def _sources(package: str) -> str:
     root, sha = str(Path(str(spec.origin)).parent), hashlib.sha256()
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(files):
+        # An editor's lock files begin with a dot.
+        for name in sorted(own for own in files if own.endswith(".py") and own[0] != "."):
             with open(path := f"{folder}/{name}", "rb") as file:  # noqa: PTH123
                 if os.fstat(file.fileno()).st_ctime_ns > _IMPORTED_NS:
                     # Upgraded or edited under this process, which may be running either text.

@@ -9,7 +9,7 @@ from polyseme.readers import read_corpus
 from polyseme.settings.functions import flattened
 from polyseme_analyzer.probing import APPLY_PROBE
 from polyseme_analyzer.probing.requests import ApplyProbeRequest
-from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
+from polyseme_analyzer.probing.saved import SavedProbe
 from polyseme_flows.commands.labelling import MovedModel, ProbeFile
 from polyseme_flows.local_store import reading_for
 from polyseme_flows.progress_bars import progress_bars
@@ -17,6 +17,7 @@ from polyseme_flows.services import Services, analyzer_at, embedder_at
 from polyseme_flows.settings import Endpoints, Targets, Undivided
 from polyseme_flows.steps import embed_corpus
 from polyseme_flows.steps.predictions import beside_input
+from polyseme_flows.steps.saved_probes import pinned_model
 
 
 @flattened
@@ -35,7 +36,7 @@ def apply_probe(
     saved = SavedProbe.read(Path(probe).expanduser())
     with reading_for(endpoints):
         targets = read_corpus(corpus, reading)
-    name = model or _pinned_model(saved.info)
+    name = model or pinned_model(saved.info)
     settings = replace(saved.info.settings, model=name)
     with progress_bars() as show:
         services = Services(embedder_at(endpoints), analyzer_at(endpoints), show)
@@ -49,9 +50,3 @@ def apply_probe(
 
     predictions = found.tables["predictions"].drop(columns="example")
     return beside_input(targets, vectors.alignments, predictions, vectors.skipped, vectors.warnings)
-
-
-def _pinned_model(info: ProbeInfo) -> str:
-    """A hub model at the commit that the probe was fitted on, whatever has been pushed since."""
-    name, revision = info.model.name, info.model.revision
-    return f"{name.partition('@')[0]}@{revision}" if revision else name
