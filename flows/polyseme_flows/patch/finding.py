@@ -65,7 +65,7 @@ def _of_probe(tables: Tables) -> Iterator[str]:
     yield f"Removing it gives {_nats(removal)}, and removing those {_draws(removal)}."
     passed = [own["p"] < ALPHA for own in (patch, removal)]
     if tables["pairs"]["fitted"].all():
-        yield "But the probe was fitted on these very targets, so this does not show that it is used."
+        yield "But the probe was fitted on these very targets, so this shows little."
     elif all(passed):
         yield f"So the model's answer depends on that {subspace}."
     elif any(passed):
@@ -107,7 +107,7 @@ def _probe_cautions(tables: Tables) -> Iterator[str]:
     elif pairs["fitted"].all():
         yield "the probe was fitted on a target of every pair. Fit it on other sentences"
     elif len(fitted := pairs[pairs["fitted"]]):
-        yield f"the means leave out pairs with a target that the probe was fitted on: {_where(fitted)}"
+        yield f"the means leave out pairs that the probe was fitted on: {_where(fitted)}"
     if tables["effects"]["p"].count() / (probe["draws"] + 1) >= ALPHA:
         yield f"with {probe['draws']} random subspaces, p cannot fall below {ALPHA}: raise --draws"
 

@@ -102,7 +102,7 @@ def _subspace(page: Page, tables: Tables) -> None:
         f"The mean change in the answer's log odds at layer {probe['layer']}, with 95% intervals: "
         "when the whole state comes from the source; when only its part in the probe's subspace "
         "comes from the source, or from an unrelated text; and when that part is set to its mean. "
-        "Each stroke is a random subspace of the same rank, whose change is scaled to the same size.",
+        "Each stroke is a random subspace of the same rank, with a change of the same size.",
     )
     page.text(
         "An effect beyond those of random subspaces shows that the answer depends on this one. It "

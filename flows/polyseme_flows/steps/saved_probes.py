@@ -51,7 +51,7 @@ def write_probe(
     saved: pd.DataFrame,
     model: ModelInfo,
     settings: Saving,
-    fitted_on: Iterable[Example] = (),
+    fitted_on: Iterable[Example],
 ) -> list[str]:
     """Returns warnings."""
     with publishing(Path(settings.save_probe).expanduser()) as partial:
