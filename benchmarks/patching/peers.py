@@ -128,7 +128,7 @@ class Nnsight(Peer):
                 block.skip(own)
             self._entered[layer].input[torch.arange(len(ids)), at] = values
             logits = self._model.output.logits[:, -1].save()
-        return logits
+        return logits  # noqa: RET504  The trace must end first.
 
 
 class TransformerLens(Peer):

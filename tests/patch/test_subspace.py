@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -182,3 +183,12 @@ def test_a_probe_that_does_not_fit_is_refused(probe, run, tmp_path):
     ):
         with pytest.raises(polyseme.InputError, match=message):
             run(**{"probe": probe()} | options)
+
+
+def test_a_stored_probe_still_knows_what_it_was_fitted_on(monkeypatch):
+    samples = Path(__file__).parents[1] / "formats/v1"
+    monkeypatch.chdir(samples / "project")
+    saved = polyseme.load_result(samples / "patch-probe").tables["pairs"]
+    probe = samples / "patch-probe/number.safetensors"
+    again = polyseme.patch(saved, probe=probe, draws=2).tables["pairs"]
+    assert list(again["fitted"]) == [False] * 5 + [True]

@@ -59,8 +59,8 @@ def _of_probe(tables: Tables) -> Iterator[str]:
     )
     yield (
         f"Patching only the {probe['label']} probe's {subspace}, at {SITE_NAMES[site]} in layer "
-        f"{probe['layer']}, gives {_nats(patch)}, of the {patch['state']:.2f} that the whole state "
-        f"gives there. {probe['draws']} random ones of the same size give {_draws(patch)}."
+        f"{probe['layer']}, gives {_nats(patch)}, against {patch['state']:.2f} for the whole state "
+        f"there. {probe['draws']} random ones of the same size give {_draws(patch)}."
     )
     yield f"Removing it gives {_nats(removal)}, and removing those {_draws(removal)}."
     passed = [own["p"] < ALPHA for own in (patch, removal)]
