@@ -19,7 +19,7 @@ from polyseme.readers.records import cell_text
 from polyseme.readers.rows import RowError
 
 #: Under these names a label would be read as the text, or as offsets, which overrule marks.
-_ROLES = (
+ROLES = (
     DOUBTS,
     "text",
     "sentence",
@@ -69,7 +69,7 @@ def _cells(example: Example) -> _Row:
         cells = {"before": text[: max(first - 1, 0)], **cells, "after": text[last + 1 :]}
     labels = example.labels
     return cells | {
-        name_aside(n, labels) if n in _ROLES else n: value for n, value in labels.items()
+        name_aside(n, labels) if n in ROLES else n: value for n, value in labels.items()
     }
 
 

@@ -63,6 +63,9 @@ class Store:
             raise InputError("a corpus needs at least one example")
         return write_corpus(self.root / "corpora", examples)
 
+    def has_corpus(self, name: str) -> bool:
+        return self._corpus_path(name).exists()
+
     def read_corpus(self, name: str) -> list[Example]:
         path = self._corpus_path(name)
         if not path.exists():
@@ -136,7 +139,7 @@ class Store:
         layers = folder.plan.settings.layers
         if corpus:
             return self.open_selection(Selection(name, corpus, layers))
-        if held := [c for c in folder.corpora if self._corpus_path(c).exists()]:
+        if held := [c for c in folder.corpora if self.has_corpus(c)]:
             *earlier, latest = held
             stored, examples = self.open_selection(Selection(name, latest, layers))
             if earlier:
@@ -171,6 +174,7 @@ class Store:
                 path.rename(doomed)
             for leftover in path.parent.glob(".removed-*"):
                 shutil.rmtree(leftover, ignore_errors=True)
+            shutil.rmtree(self.root / "maps" / name, ignore_errors=True)
 
     def _corpus_path(self, name: str) -> Path:
         return self.root / "corpora" / f"{checked_name(name)}.json"
