@@ -14,10 +14,13 @@ from polyseme.corpus import Example
 from polyseme.models.devices import native_precisions
 from polyseme.readers.words import word_spans
 from polyseme.store import Store
+from polyseme_embedder import sharding, weights
 from polyseme_embedder.engine import EmbedderEngine
+from tests.support.lettered import plain_vectors, save_lettered, stored_vectors
 from tests.support.models import plain_states, save_tiny_model
 
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+no_mps = pytest.mark.skipif(not torch.backends.mps.is_available(), reason="needs an Apple GPU")
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=no_gpu)])
@@ -89,3 +92,29 @@ def test_cuda_goes_on_after_running_out_of_memory(bert_base, tmp_path, caplog):
         torch.cuda.set_per_process_memory_fraction(1.0)
     assert "ran out of memory" in caplog.text
     np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "device", [pytest.param("cuda", marks=no_gpu), pytest.param("mps", marks=no_mps)]
+)
+@pytest.mark.parametrize("family", ["llama", "gemma2", "bert"])
+@pytest.mark.parametrize("memory", ["", "1KB"])
+def test_cuda_or_mps_gives_plain_vectors_from_memory_and_from_disk(
+    tmp_path, monkeypatch, device, family, memory
+):
+    monkeypatch.setenv("POLYSEME_MODEL_MEMORY", memory)
+    monkeypatch.setattr(sharding, "_SHARD_TOKENS", (100, 100))
+    model = save_lettered(tmp_path / "model", family)
+    found = stored_vectors(EmbedderEngine(Store(tmp_path / "store"), device), EmbedSettings(model))
+    np.testing.assert_allclose(found, plain_vectors(model), atol=1e-3)
+
+
+@pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two CUDA devices")
+def test_cuda_spreads_a_model_over_two_gpus(tmp_path, monkeypatch):
+    places = [torch.device("cuda")] * 2 + [torch.device("cuda:1")] * 2
+    monkeypatch.setattr(weights, "place_layers", lambda *_: places)
+    model, engine = save_lettered(tmp_path / "model", "llama"), EmbedderEngine(Store(), "cuda")
+    before = torch.cuda.memory_allocated(1)
+    found = stored_vectors(engine, EmbedSettings(model))
+    np.testing.assert_allclose(found, plain_vectors(model), atol=1e-3)
+    assert torch.cuda.memory_allocated(1) > before

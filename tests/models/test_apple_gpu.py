@@ -1,5 +1,10 @@
 """What can be checked of Apple's GPU without one."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -10,6 +15,7 @@ from polyseme.models.devices import choose_device
 from polyseme.store import Store
 from polyseme_analyzer.engine import AnalyzerEngine
 from polyseme_embedder.engine import EmbedderEngine
+from polyseme_embedder.network import Network
 from polyseme_embedder.pooling import Pooling
 from polyseme_embedder.transfers import to_device
 from polyseme_generator.engine import GeneratorEngine
@@ -37,3 +43,38 @@ def test_its_sums_in_float64_are_made_on_the_host():
 
 def test_inputs_reach_a_device_that_is_not_cuda():
     assert to_device(np.arange(3), torch.device("meta")).is_meta
+
+
+def on_mps(batches, tokens):
+    """A network that takes itself to be on Apple's GPU, and a kind that calls ``batches``."""
+    encoder = SimpleNamespace(
+        device=torch.device("mps"), rank=len, batch=lambda lengths, most: min(len(lengths), most)
+    )
+    model = SimpleNamespace(
+        info=SimpleNamespace(name="m"), config=SimpleNamespace(num_hidden_layers=1, vocab_size=9)
+    )
+    passes = [SimpleNamespace(tokens=[(number, 0)]) for number in range(4)]
+    kind = SimpleNamespace(passes=passes, compute=lambda batch, _, deliver: batches(batch, deliver))
+    return partial(Network(model, encoder, tokens).run, kind)
+
+
+def test_running_out_of_its_memory_leads_to_smaller_batches_and_keeps_nothing_twice():
+    def compute(batch, deliver):
+        deliver([torch.tensor([one.tokens[0][0] for one in batch])], lambda a: kept.extend(a[0]))
+        if len(batch) > 2:
+            raise RuntimeError("MPS backend out of memory (MPS allocated: 17.03 GiB)")
+
+    kept = []
+    on_mps(compute, 4)()
+    assert kept == [0, 1, 2, 3]
+
+
+def test_two_models_take_turns_on_it():
+    def compute(*_):
+        with pytest.raises(threading.BrokenBarrierError):
+            both.wait(0.2)
+
+    both = threading.Barrier(2)
+    with ThreadPoolExecutor(2) as threads:
+        for run in [threads.submit(on_mps(compute, 4)) for _ in range(2)]:
+            run.result()

@@ -2,6 +2,7 @@
 
 from polyseme.analyses import Analysis, AnalysisInfo, Context, Findings, ReleasedMethods, Request
 from polyseme.models.devices import check_device, with_float64
+from polyseme.models.memory import needing_memory
 from polyseme.progress import OnProgress, silent
 from polyseme.protocols import ServiceInfo
 from polyseme.store import Store
@@ -23,7 +24,8 @@ class AnalyzerEngine(ReleasedMethods):
     def run(
         self, analysis: Analysis[Request], request: Request, on_progress: OnProgress = silent
     ) -> Findings:
-        return analysis.function(request, Context(self._store, self._device), on_progress)
+        with needing_memory(f"the analysis {analysis.name}", "Use --device cpu, or fewer rows"):
+            return analysis.function(request, Context(self._store, self._device), on_progress)
 
     def list_analyses(self) -> list[AnalysisInfo]:
         return list_analyses()

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import transformers
 
-from polyseme.models.loading import load_weights
+from polyseme.models.loading import load_weights, refuse_missing
 from polyseme.models.randomness import seeded
 from polyseme.models.safetensor_files import StoredTensor, list_tensors
 from polyseme_embedder.footprint import device_map, footprint, skeleton
@@ -29,9 +29,8 @@ def load_paged(
         own = {name.removeprefix(f"{path}."): tensor for name, tensor in stored.items()}
         pager = Pager(module.get_submodule(path), own, device)
         pager.kept = folder
-        if not any(name.startswith(f"{path}.") for name in missing):
-            pager.stand_in()
-            module.to(device)
+        pager.stand_in()
+        module.to(device)
     return module, missing
 
 
@@ -72,6 +71,8 @@ def _read_converted(
 
     places = device_map(model, auto, ["disk"] * model.info.depth, "cpu")
     module, report = load_weights(model.source, auto, transformers, dtype, places, folder)
+    inside = f"{footprint(model, auto).path}."
+    refuse_missing(model.source, [key for key in report["missing_keys"] if key.startswith(inside)])
     hooks = (getattr(part, "_hf_hook", None) for part in module.modules())
     maps = (getattr(hook, "weights_map", None) for hook in hooks)
     index = next(own for own in maps if own is not None).dataset.index

@@ -84,6 +84,8 @@ def load_weights(
         "dtype": dtype,
         "device_map": device_map,
         "offload_folder": offload_folder,
+        # For the device that it is loaded on, transformers would fetch and run code from the hub.
+        "use_kernels": False,
         "output_loading_info": True,
         "ignore_mismatched_sizes": bool(changes),
     }

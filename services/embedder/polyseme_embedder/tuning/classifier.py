@@ -1,8 +1,8 @@
 """A sequence classifier that can be told which tokens the question is about."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import transformers
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from polyseme.errors import ModelError
+from polyseme.models import memory
 from polyseme.models.loading import load_config, load_tokenizer, load_weights
 from polyseme.models.randomness import seeded
 from polyseme.requests.tuning import CheckpointInfo, Marking
@@ -26,15 +26,11 @@ _MARKER_FILE = "marker.safetensors"
 _MARKER_SCALE = 0.5
 
 
-@contextmanager
-def needing_memory() -> Iterator[None]:
-    try:
-        yield
-    except torch.OutOfMemoryError as error:
-        raise ModelError(
-            "the device has too little memory for this model. Train with a smaller --batch-size "
-            "or --max-tokens, or use --device cpu"
-        ) from error
+needing_memory = partial(
+    memory.needing_memory,
+    "this model",
+    "Train with a smaller --batch-size or --max-tokens, or use --device cpu",
+)
 
 
 class Classifier(nn.Module):
