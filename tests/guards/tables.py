@@ -92,6 +92,14 @@ RUNS = {
             "items.csv", _ONE, label="usage", by="expression", folds=2, strengths=1, **_QUICK
         )
     ),
+    "minimal pairs": lambda: _of(
+        polyseme.minimal_pairs(
+            "pairs.csv", "models/writer", columns=("sentence1", "sentence2"), store="store"
+        )
+    ),
+    "substitutes": lambda: _of(
+        polyseme.substitutes("items.csv", "models/writer", sense="usage", top=2, store="store")
+    ),
     "check": _checked,
     "functions": lambda: {
         "embed": polyseme.embed("items.csv", _ONE, store="store").rows,

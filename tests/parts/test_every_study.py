@@ -47,6 +47,7 @@ RUNS = {
     "idioms": (_items, {"usage_column": "use", "resamples": 20, **_LAST}, "sentences"),
     "judge": (_pairs, {"model": JUDGE}, "judgements"),
     "meanings": (_items, {"sense": "use", "shuffles": 99, **_LAST}, "predictions"),
+    "minimal-pairs": (_pairs, {"model": WRITER, "columns": ("sentence1", "sentence2")}, "pairs"),
     "paraphrase": (lambda: _items()[:4], {"model": WRITER, **_WRITING}, "paraphrases"),
     "probe": (_items, {"label": "use", "folds": 2, "strengths": 1, **_LAST}, "predictions"),
     "relatedness": (_pairs, {"rating": "label", **_LAST}, "pairs"),
@@ -57,6 +58,7 @@ RUNS = {
         | _LAST,
         "rewordings",
     ),
+    "substitutes": (_items, {"model": WRITER, "sense": "use", "top": 2, "shuffles": 99}, "uses"),
     "tag": (lambda: pd.DataFrame({"text": _semcor_sentences()}), {"tagger": "tagger"}, "tags"),
 }
 
