@@ -13,6 +13,7 @@ from polyseme.requests.generator import (
     RewordRequest,
     ToxicityRequest,
 )
+from polyseme.requests.prediction import Score
 from polyseme.requests.tuning import Classification, FineTuning
 from polyseme.rpc.embedder_client import EmbedderClient
 from polyseme.rpc.generator_client import GeneratorClient
@@ -109,6 +110,7 @@ def test_every_call_that_names_a_model_obeys(model, cause, tiny_bert, hub_reques
             (embedder.align, EXAMPLES, settings),
             (embedder.embed, EXAMPLES, settings),
             (embedder.extract, corpus, settings),
+            (embedder.predict, Score(model=model, corpus=corpus)),
             (embedder.estimate_tuning, tuning),
             (embedder.fine_tune, tuning),
             (embedder.get_checkpoint, model),

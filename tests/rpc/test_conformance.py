@@ -15,6 +15,7 @@ from polyseme.activations import EmbedSettings, Selection, Token
 from polyseme.corpus import Example, Span
 from polyseme.errors import InputError, ModelError, NotFoundError, PolysemeError
 from polyseme.protocols import Analyzer, Embedder, ServiceInfo
+from polyseme.requests.prediction import CheckHead, Score, TopWords
 from polyseme.rpc.analyzer_client import AnalyzerClient
 from polyseme.rpc.embedder_client import EmbedderClient
 from polyseme.store import Store
@@ -50,8 +51,8 @@ def idiom_examples():
     return examples
 
 
-def engines(store, model):
-    catalog = Catalog({"tiny": model}, allow_paths=False)
+def engines(store, models):
+    catalog = Catalog(models, allow_paths=False)
     return SimpleNamespace(
         embedder=EmbedderEngine(store, "cpu", catalog),
         analyzer=AnalyzerEngine(store, "cpu"),
@@ -60,18 +61,24 @@ def engines(store, model):
 
 
 @pytest.fixture(scope="module")
-def reference(tmp_path_factory, tiny_bert):
-    return engines(Store(tmp_path_factory.mktemp("reference")), tiny_bert)
+def models(language_model, tiny_bert):
+    """The first has no head."""
+    return {"tiny": tiny_bert, "causal": language_model(auto="AutoModel")}
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory, models):
+    return engines(Store(tmp_path_factory.mktemp("reference")), models)
 
 
 @pytest.fixture(scope="module", params=["engine", "client"])
-def subject(request, tmp_path_factory, tiny_bert):
+def subject(request, tmp_path_factory, models):
     store = Store(tmp_path_factory.mktemp(request.param))
     if request.param == "engine":
-        yield engines(store, tiny_bert)
+        yield engines(store, models)
         return
     with ExitStack() as stack:
-        server = start_server(SERVICES, store, device="cpu", models={"tiny": tiny_bert})
+        server = start_server(SERVICES, store, device="cpu", models=models)
         address = stack.enter_context(server).address
         yield SimpleNamespace(
             embedder=stack.enter_context(EmbedderClient(address)),
@@ -199,6 +206,28 @@ def test_analyses(subject, reference, analysis, protocol):
         pd.testing.assert_frame_equal(actual.tables[name], table, check_exact=True)
 
 
+@pytest.mark.parametrize(
+    ("kind", "choices"), [(CheckHead, {}), (Score, {"corrected": True}), (TopWords, {"top": 3})]
+)
+def test_predictions(subject, reference, kind, choices):
+    def run(services):
+        # A corpus for each subject, or the reference would have no progress to report again.
+        examples, reports = [*EXAMPLES, Example(subject.store.id, (Span(0, 9),))], []
+        request = kind(model="causal", corpus=services.embedder.upload(examples), **choices)
+        return services.embedder.predict(request, reports.append), reports
+
+    (actual, reports), (expected, expected_reports) = run(subject), run(reference)
+    assert (reports, list(actual.tables)) == (expected_reports, list(expected.tables))
+    assert actual.warnings == expected.warnings != []
+    assert bool(reports) == (kind is not CheckHead)
+    for name, table in expected.tables.items():
+        pd.testing.assert_frame_equal(actual.tables[name], table, check_exact=True)
+
+
+class Guess(Score):
+    kind = "guess"
+
+
 def analyse(services, analysis="similarity", examples=None, **changes):
     selection = extract(services, examples or idiom_examples()).selection
     return getattr(services.analyzer, analysis)(Contrast(replace(selection, **changes)))
@@ -211,6 +240,16 @@ MISTAKES = {
     "no examples": (InputError, lambda s: s.embedder.upload([])),
     "no corpus": (NotFoundError, lambda s: s.embedder.extract("absent", SETTINGS)),
     "a corpus path": (InputError, lambda s: s.embedder.extract("../é", SETTINGS)),
+    "no head": (ModelError, lambda s: s.embedder.predict(CheckHead(model="tiny"))),
+    "a kind": (InputError, lambda s: s.embedder.predict(Guess(model="causal"))),
+    "none to score": (
+        NotFoundError,
+        lambda s: s.embedder.predict(Score(model="causal", corpus="a")),
+    ),
+    "a path to score": (
+        InputError,
+        lambda s: s.embedder.predict(Score(model="causal", corpus="..")),
+    ),
     "no set": (NotFoundError, lambda s: s.embedder.get_set("absent")),
     "no alignments": (NotFoundError, lambda s: s.embedder.read_alignments("absent")),
     "no such layer": (InputError, lambda s: s.embedder.read_layer(extract(s).info.name, 9)),

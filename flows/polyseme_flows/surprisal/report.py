@@ -107,9 +107,10 @@ def _shaded(texts: pd.DataFrame, targets: pd.DataFrame) -> Iterator[dict[str, An
 def _methods(page: Page, result: Result) -> None:
     tables, parts = result.tables, signed(result)
     kinds, group = set(tables["means"]["kind"]), result.settings["group"]
+    count = len(tables["surprisal"]) // tables["means"]["model"].nunique()
     page.methods(
-        f"The surprisal of each of {len(tables['surprisal']) // tables['means']['model'].nunique():,}"
-        " targets was the sum over its tokens of their negative log-probability, in bits."
+        f"The surprisal of each of {count:,} targets was the sum over its tokens of their negative "
+        "log-probability, in bits."
     )
     if "causal" in kinds:
         page.methods(

@@ -73,6 +73,9 @@ class TopWords(Prediction):
 
     ``words``: example, rank (from 1), word and probability.
     ``targets``: example, word_mass (of all such tokens), n_tokens, tokens, flags and reason.
+
+    A causal model's candidates are dropped if it would more likely go on spelling them. If that
+    would leave none, all stay and the target has the flag ``unfinished``.
     """
 
     kind: ClassVar[str] = "top_words"

@@ -14,7 +14,7 @@ from polyseme_embedder.tokenizing import Encoded
 from polyseme_embedder.windows import Window
 
 # Weights times tokens, as for a set's shards, and the fewest and most tokens.
-_SHARD_WORK, _SHARD_TOKENS = 3.5e11, (2800, 16384)
+_SHARD_WORK, SHARD_TOKENS = 3.5e11, (2800, 16384)
 #: Shards are planned without the tokenizer, so that a stored answer is found at once.
 CHARACTERS_A_TOKEN = 4
 _MARKS = ("▁", "Ġ")
@@ -53,7 +53,7 @@ class Targets:
         ``tokens_for`` is what an example costs, beyond a causal model's one reading of its text.
         """
         info = self._job.model.info
-        fewest, most = _SHARD_TOKENS
+        fewest, most = SHARD_TOKENS
         most_tokens = min(max(_SHARD_WORK / (12 * info.depth * info.width**2), fewest), most)
         shards, tokens = [list[int]()], 0.0
         for text in sorted(self._texts):

@@ -30,6 +30,8 @@ from polyseme_embedder.windows import window_around
 if TYPE_CHECKING:
     from torch import Tensor
 
+#: A causal model's candidate is a word if it would end there with this probability.
+LEAST_END = 0.5
 _TYPES = {"example": int, "rank": int, "word": str, "probability": float}
 
 
@@ -39,6 +41,8 @@ class _Gap(NamedTuple):
     position: int
     #: Whether a word there is a token that begins with a space.
     spaced: bool
+    #: Whether a space, a mark or the text's end follows. In Chinese, mostly none does.
+    closed: bool
 
 
 class _Ranked(NamedTuple):
@@ -75,7 +79,13 @@ def _rank_shard(job: Job, targets: Targets, count: int, top: int, shard: list[in
     for spaced in (True, False):
         ranked |= _rank(job, [gap for gap in gaps if gap.spaced == spaced], spaced, count)
     if job.causal:
-        ranked = _complete(job, gaps, ranked)
+        whole = _complete(job, [gap for gap in gaps if gap.closed], ranked)
+        ranked |= {example: own for example, own in whole.items() if own.words}
+        flagged = {example: ("unfinished",) for example, own in whole.items() if not own.words}
+        for text in texts:
+            text.targets[:] = [
+                own._replace(flags=own.flags + flagged.get(own.example, ())) for own in text.targets
+            ]
     spelt = read_vocabulary(job.model.tokenizer).words
     rows = [
         (example, rank, spelt[id_], probability)
@@ -104,16 +114,17 @@ def _replaceable(job: Job, text: Text, target: Target) -> Target:
 def _gap(job: Job, targets: Targets, text: Text, target: Target) -> _Gap:
     ids, first, last = text.encoded.ids, target.positions[0], target.positions[-1]
     start = job.examples[target.example].extent.start
-    marked = read_vocabulary(job.model.tokenizer).spaced[ids[first]]
-    spaced = bool(marked) or text.text[start - 1 : start] == " "
+    vocabulary = read_vocabulary(job.model.tokenizer)
+    spaced = bool(vocabulary.spaced[ids[first]]) or text.text[start - 1 : start] == " "
+    closed = bool(vocabulary.ending[ids[last + 1 : last + 2]].all())
     if job.causal:
         # With room for the candidate.
         begin = targets.window_before(first + 1).start
-        return _Gap(target.example, ids[begin:first], first - begin, spaced)
+        return _Gap(target.example, ids[begin:first], first - begin, spaced, closed)
     window = window_around(first, first, len(ids) - last + first, targets.room, causal=False)
     assert window
     seen = [*ids[window.start : first], job.mask_id, *ids[last + 1 : window.end + last - first]]
-    return _Gap(target.example, seen, first - window.start, spaced)
+    return _Gap(target.example, seen, first - window.start, spaced, closed)
 
 
 def _rank(job: Job, gaps: list[_Gap], spaced: bool, count: int) -> dict[int, _Ranked]:
@@ -145,13 +156,13 @@ def _complete(job: Job, gaps: list[_Gap], ranked: dict[int, _Ranked]) -> dict[in
         for id_, _ in ranked[gap.example].words
     }
     ends = {
-        place: mass[ENDING] >= math.log(0.5)
+        place: mass[ENDING] >= math.log(LEAST_END)
         for numbers, (masses,) in places.read(lambda _, found: [boundaries.masses(found)])
         for place, mass in zip(numbers, masses, strict=True)
     }
     return {
         example: own._replace(words=[word for word in own.words if ends[asked[example, word[0]]]])
-        for example, own in ranked.items()
+        for example, own in ((gap.example, ranked[gap.example]) for gap in gaps)
     }
 
 
