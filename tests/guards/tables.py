@@ -84,6 +84,11 @@ RUNS = {
         polyseme.relatedness("rated.csv", _ONE, rating="label", **_FEW)
     ),
     "change": lambda: _of(polyseme.change(_uses(), _ONE, **_FEW)),
+    "surprisal": lambda: _of(
+        polyseme.surprisal(
+            "items.csv", "models/writer", by="usage", group="expression", store="store"
+        )
+    ),
     "probe of numbers": lambda: _of(
         polyseme.probe(_uses(), _ONE, label="change_graded", folds=2, strengths=1, **_QUICK)
     ),
