@@ -1,7 +1,6 @@
 """How large a model's parts are, from its configuration alone."""
 
 from copy import deepcopy
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import torch
@@ -23,6 +22,9 @@ class Footprint(NamedTuple):
     path: str
 
 
+_KNOWN: dict[tuple[str, Any], Footprint] = {}
+
+
 def bare_class(model: Model) -> Any:
     """The automatic class for hidden states alone."""
     has_encoder_class = type(model.config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
@@ -38,8 +40,13 @@ def skeleton(model: Model, auto: Any, dtype: torch.dtype) -> Any:
         return auto.from_config(deepcopy(model.config), dtype=dtype, trust_remote_code=False).eval()
 
 
-@lru_cache(maxsize=8)
 def footprint(model: Model, auto: Any) -> Footprint:
+    if (key := (model.info.weights_digest, auto)) not in _KNOWN:
+        _KNOWN[key] = _measure(model, auto)
+    return _KNOWN[key]
+
+
+def _measure(model: Model, auto: Any) -> Footprint:
     with loading(model.source), seeded(0), torch.device("meta"):
         module = auto.from_config(deepcopy(model.config), trust_remote_code=False)
     # A vision tower or a decoder may be as deep, so the text's encoder is looked in first.

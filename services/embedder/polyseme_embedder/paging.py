@@ -1,5 +1,7 @@
 """A model's layers on disk, of which one is in place while the next is read."""
 
+import math
+import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -27,6 +29,8 @@ class Pager:
         self._present: int | None = None
         #: Whatever must live as long as the files are read.
         self.kept: object = None
+        #: Bytes a second at which the stand-ins came. The page cache may have had them.
+        self.speed = math.inf
         setattr(layers, _MARK, self)
 
     def stand_in(self) -> None:
@@ -35,11 +39,13 @@ class Pager:
         The model can then be built and tried as any other, for the price of reading one layer.
         """
         shared: dict[tuple[str, torch.Size], Tensor] = {}
+        begun = time.perf_counter()
         for number, own in enumerate(self._empty):
             for name, empty in own.items():
                 if (name, empty.shape) not in shared:
                     shared[name, empty.shape] = self._read_one(number, name).to(self._device)
             self._put(number, {name: shared[name, empty.shape] for name, empty in own.items()})
+        self.speed = sum(own.nbytes for own in shared.values()) / (time.perf_counter() - begun)
 
     def expect(self, number: int) -> None:
         """Start reading the layer that will be brought next."""

@@ -42,13 +42,13 @@ def load_module(
         if (least := sizes.rest + sizes.passing if paged else sizes.total) > free:
             log.warning(
                 "%s needs at least %.3g GB, and the %s has %.3g GB free. It may be slow, or fail",
-                *(model.info.name, least / 1e9, device.type, free / 1e9),
+                *(model.info.name, least / 1e9, device.type.upper(), free / 1e9),
             )
         if paged:
             log.info(
                 "%s takes %.3g GB and needs room to work, and the %s has %.3g GB free, so its "
                 "layers are read from disk for each block of texts",
-                *(model.info.name, sizes.total / 1e9, device.type, free / 1e9),
+                *(model.info.name, sizes.total / 1e9, device.type.upper(), free / 1e9),
             )
             return Weights(*load_paged(model, auto, dtype_of(settings), device))
     return load_whole(model, settings, auto, None if device.type == "cpu" else {"": device})

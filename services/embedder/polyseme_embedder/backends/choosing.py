@@ -10,6 +10,7 @@ import torch
 from polyseme.activations import EmbedSettings
 from polyseme.errors import InputError
 from polyseme.models.devices import Backend, native_precisions
+from polyseme.progress import in_words
 from polyseme_embedder.backends.agreement import agrees
 from polyseme_embedder.backends.bert_family import is_bert_family
 from polyseme_embedder.backends.decoder import PackedDecoder
@@ -77,6 +78,10 @@ def open_encoder(
         sizes = sizes_of(model, footprint(model, bare_class(model)), dtype_of(settings))
         if pager and isinstance(encoder, Streaming):
             encoder.stream(pager, sizes)
+            log.info(
+                "A block holds up to %s tokens. To read all layers for it takes about %s",
+                *(f"{encoder.batch_tokens:,}", in_words(sum(sizes.layers) / pager.speed)),
+            )
         else:
             encoder.batch_tokens = gpu_batch_tokens(
                 sizes, {own.device for own in module.parameters()}
