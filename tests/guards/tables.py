@@ -35,6 +35,15 @@ def _uses():
     )
 
 
+def _patched(probed=False):
+    rows = [(f"a [[{word}]]", f"a [[{word}s]]", "is", "are") for word in ("net", "lake", "fish")]
+    pairs = pd.DataFrame(rows, columns=["base", "source", "base_answer", "source_answer"])
+    probe = (
+        {"probe": PROJECT.parent / "patch-probe/number.safetensors", "draws": 2} if probed else {}
+    )
+    return _of(polyseme.patch(pairs, "models/writer", store="store", **probe))
+
+
 def _checked():
     found = polyseme.check("items.csv", _ONE)
     return {name: getattr(found, name) for name in ("rows", "duplicates", "skipped")}
@@ -105,6 +114,8 @@ RUNS = {
     "substitutes": lambda: _of(
         polyseme.substitutes("items.csv", "models/writer", sense="usage", top=2, store="store")
     ),
+    "patch": _patched,
+    "patch with a probe": lambda: _patched(probed=True),
     "check": _checked,
     "functions": lambda: {
         "embed": polyseme.embed("items.csv", _ONE, store="store").rows,
