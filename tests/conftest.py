@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.flows import prefect_server
+from tests.support.heads import save_language_model
 from tests.support.models import save_tiny_model
 from tests.support.needs import need
 
@@ -26,6 +27,17 @@ def tiny_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_bert(tiny_model):
     return tiny_model("bert")
+
+
+@pytest.fixture(scope="session")
+def language_model(tmp_path_factory):
+    """The folder of a tiny model with its head, saved once."""
+
+    @functools.cache
+    def save(family="gpt2", style="bytes", **changes):
+        return save_language_model(tmp_path_factory.mktemp(family), family, style, **changes)
+
+    return save
 
 
 @pytest.fixture(scope="session")

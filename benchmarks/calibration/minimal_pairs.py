@@ -27,6 +27,8 @@ class Design:
     #: How often the words alone are right, and the shorter sentence is the good one.
     alone: float = 0.5
     shorter: float = 0.5
+    #: 0 makes both of those tie on every pair.
+    told: int = 1
 
 
 def simulate(design: Design, rng: np.random.Generator) -> Iterator[Interval | Test]:
@@ -46,8 +48,8 @@ def simulate(design: Design, rng: np.random.Generator) -> Iterator[Interval | Te
         group=independent(pairs, named)[0],
         log_p_bad=-30.0,
         tokens_good=8,
-        tokens_bad=8 + np.sign(margins(design.shorter)),
-        margin_words_alone=margins(design.alone),
+        tokens_bad=8 + design.told * np.sign(margins(design.shorter)),
+        margin_words_alone=design.told * margins(design.alone),
     )
     tables = summarise(
         {
@@ -74,6 +76,7 @@ def simulate(design: Design, rng: np.random.Generator) -> Iterator[Interval | Te
 
 _DESIGNS = {
     "20 pairs, 97% right": Design(20, (0.97,)),
+    "40 pairs that no baseline tells apart, a model at chance": Design(40, (0.5,), told=0),
     "200 pairs, two models no better than two baselines": Design(
         200, (0.75, 0.75), alone=0.75, shorter=0.75
     ),

@@ -33,6 +33,11 @@ def test_ties_lengths_and_baselines_by_hand():
     assert (row["low"], row["high"]) == pytest.approx(binomtest(3, 5).proportion_ci())
 
 
+def test_where_no_baseline_can_tell_the_gain_is_over_a_half():
+    row = summarise({"m": scored([1] * 6)})["accuracy"].iloc[0]
+    assert row["gain_low"] == pytest.approx(binomtest(6, 6).proportion_ci().low - 0.5)
+
+
 def test_copies_of_an_item_do_not_narrow_the_interval():
     margins = np.where(np.arange(20) < 14, 1, -1)
     once = summarise({"m": scored(margins)})["accuracy"].iloc[0]

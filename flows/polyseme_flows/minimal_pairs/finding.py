@@ -44,7 +44,7 @@ def _of_model(row: Row, paradigms: pd.DataFrame, name: str) -> str:
         return text + " A gain over that is not shown." * (not row["gain_low"] > 0)
     worst = paradigms.sort_values("accuracy", kind="stable").iloc[0]
     return (
-        f"{text} It beats every baseline in {(paradigms['gain_low'] > 0).sum()} of "
+        f"{text} It is shown to beat every baseline in {(paradigms['gain_low'] > 0).sum()} of "
         f"{len(paradigms)} paradigms, and does worst on {worst['paradigm']} "
         f"({worst['accuracy']:.1%})."
     )

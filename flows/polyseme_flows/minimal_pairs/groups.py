@@ -17,7 +17,8 @@ def independent(pairs: pd.DataFrame, given: list[str]) -> tuple[Integers, list[s
     named = np.where([bool(name.strip()) for name in given], numbered(given), alone)
     known = connected_groups([numbered(pairs["good"]), named])
     near, templates = alone.copy(), []
-    for paradigm, rows in pairs.groupby("paradigm", sort=False).indices.items():
+    for paradigm, places in pairs.groupby("paradigm", sort=False).indices.items():
+        rows = np.asarray(places)
         copies = near_copies(pairs["good"].iloc[rows])
         own = connected_groups([known[rows]])
         if is_template(own, connected_groups([own, copies])):

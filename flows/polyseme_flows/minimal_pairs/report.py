@@ -130,7 +130,7 @@ def _methods(page: Page, result: Result) -> None:
         f"Of {overall['n'].iloc[0]:,} minimal pairs, we counted one as right if its good sentence "
         "had the higher summed log-probability [@warstadt2020], and a tie as wrong."
         + masked
-        * overall["kind"].eq("masked").any()
+        * ("masked" in set(overall["kind"]))
         + " Intervals are Korn and Graubard's [@korn1998], and take pairs as dependent if their "
         f"good sentences are near copies{f', or if they share one {group}' * bool(group)}."
     )

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from polyseme_analyzer.probing.scores import HeldOut
-from polyseme_analyzer.resampling import Floats, holm
+from polyseme_analyzer.resampling import Estimate, Floats, holm
 from polyseme_flows.steps.differences import paired
 from polyseme_flows.steps.tables import stack_models
 
@@ -67,6 +67,7 @@ def _figures(pairs: pd.DataFrame, baselines: list[_Row]) -> _Row:
 
 def _baselines(pairs: pd.DataFrame) -> Iterator[_Row]:
     held = _held(pairs)
+    over_chance = Estimate(*(own - 0.5 for own in held.rate(pairs["right"])))
     margins = {
         "chance": np.zeros(len(pairs)),
         "fewer tokens": (pairs["tokens_bad"] - pairs["tokens_good"]).to_numpy(float),
@@ -74,8 +75,9 @@ def _baselines(pairs: pd.DataFrame) -> Iterator[_Row]:
     }
     for name, margin in margins.items():
         right = _tossing(margin)
-        gain = held.gain(pairs["right"], right).columns("gain")
-        yield {"baseline": name, "accuracy": right.mean(), **gain, "n": len(pairs)}
+        # A paired interval would count the tosses as noise, which pure chance does not have.
+        gain = over_chance if np.all(right == 0.5) else held.gain(pairs["right"], right)
+        yield {"baseline": name, "accuracy": right.mean(), **gain.columns("gain"), "n": len(pairs)}
 
 
 def _tossing(margins: Floats) -> Floats:

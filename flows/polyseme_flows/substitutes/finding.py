@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from polyseme.readers.matching import fold
 from polyseme.readers.rows import quoted
+from polyseme.readers.words import word_spans
 from polyseme_analyzer.meanings.uses import Word
 from polyseme_flows.report.phrases import aside, interval, listed, short_names
 from polyseme_flows.steps.aligning import FLAG_MEANINGS
@@ -39,7 +41,8 @@ def state_finding(tables: Tables) -> str:
 
 
 def _typical(rows: pd.DataFrame, word: str, name: str) -> str:
-    by_sense = rows[rows["rank"] <= _NAMED].groupby("sense", sort=False)["substitute"].agg(listed)
+    others = rows[rows["substitute"].map(fold) != fold(word)].groupby("sense").head(_NAMED)
+    by_sense = others.groupby("sense", sort=False)["substitute"].agg(listed)
     said = [own + f" for {quoted(str(sense))}" * bool(sense) for sense, own in by_sense.items()]
     if len(said) < 2:
         return f"In place of {quoted(word)}, {name} puts {said[0]}." if said else ""
@@ -90,6 +93,10 @@ def _some(words: Sequence[Word], obstacle: str) -> str:
     return listed(names[:_NAMED] + [f"{len(names) - _NAMED:,} more"] * (len(names) > _NAMED))
 
 
+def _is_short(context: str) -> bool:
+    return len(word_spans(context)) < 3
+
+
 def cautions(tables: Tables, found: Mapping[str, Substitutes], shuffles: int) -> Iterator[str]:
     for row in tables["summary"].to_dict("records"):
         model, uses = row["model"], of(tables["uses"], model=row["model"])
@@ -98,7 +105,9 @@ def cautions(tables: Tables, found: Mapping[str, Substitutes], shuffles: int) ->
                 f"with {model}, {count:,} of {len(uses):,} targets have several tokens. Each is "
                 "replaced by one, so it cannot be its own substitute"
             )
-        if row["kind"] == "causal" and (count := uses["left"].str.split().str.len().lt(3).sum()):
+        if count := uses["substitutes"].eq("").sum():
+            yield f"{model} has no whole word of one token for {count:,} of {len(uses):,} targets"
+        if row["kind"] == "causal" and (count := sum(map(_is_short, uses["left"]))):
             yield (
                 f"{model} sees only the text to a target's left, which for {count:,} of "
                 f"{len(uses):,} targets is under three words. A masked model sees both sides"

@@ -45,7 +45,7 @@ def _typical(page: Page, tables: Tables, model: str, name: str, figure: str) -> 
     senses = rows.groupby(["word", "sense"], sort=False)
     if not len(rows):
         return
-    compared = rows["elsewhere"].notna().any()
+    compared = bool(rows["elsewhere"].notna().any())
     which = "that most set each sense apart" if compared else "with the highest mean probability"
     causal = of(tables["summary"], model=model)["kind"].iloc[0] == "causal"
     page.figure(

@@ -57,7 +57,7 @@ def typical_table(uses: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
 
     Outside a use's list a word counts as 0. A word without senses has one, whose name is empty.
     """
-    own = uses.reindex(columns=["word", "sense"]).fillna({"sense": ""})
+    own = uses[["word"]].assign(sense=uses.get("sense", ""))
     named = own["sense"] != ""
     own = own[named | ~named.groupby(own["word"]).transform("any")]
     listed = words.rename(columns={"word": "substitute"}).join(own, on="example", how="inner")
@@ -67,7 +67,7 @@ def typical_table(uses: pd.DataFrame, words: pd.DataFrame) -> pd.DataFrame:
 
     cells = listed.groupby(["word", "sense", "key"])["probability"].agg(["sum", "size"])
     cells = cells.reset_index().join(own.value_counts().rename("n"), on=["word", "sense"])
-    others = cells["word"].map(own["word"].value_counts()) - cells["n"]
+    others = cells["word"].map(own["word"].value_counts()).astype(float) - cells["n"]
     beyond = cells.groupby(["word", "key"])["sum"].transform("sum") - cells["sum"]
     cells = cells.merge(spelt.drop(columns="probability"), on=["word", "key"], how="left").assign(
         probability=cells["sum"] / cells["n"],
