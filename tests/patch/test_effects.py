@@ -1,11 +1,15 @@
 """The effects and their controls, against whole runs of plain transformers."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 import torch
 
 import polyseme
+from polyseme.store import Store
 from polyseme_embedder.backends.staged import Staged
 from polyseme_embedder.patching import changes, tracing
 from polyseme_embedder.prediction.head import Head
@@ -148,3 +152,19 @@ def test_gpt2_gives_the_reference_figures(shared_data):
     found = polyseme.patch(shared_data / "agreement/pairs.csv", layers=[8, 11, 12])
     means = [2.785, 0.263, 0, 2.854, 6.373, 6.656]
     np.testing.assert_allclose(found.tables["effects"]["effect"], means, atol=0.01)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.parametrize("backend", ["torch", "transformers"])
+def test_cuda_gives_what_the_cpu_does(backend):
+    samples = Path(__file__).parents[1] / "formats/v1"
+    given = (
+        polyseme.load_result(samples / "patch").tables["pairs"],
+        samples / "project/models/writer",
+    )
+    for options in ({}, {"probe": samples / "patch-probe/number.safetensors", "draws": 2}):
+        found = []
+        for device in ("cpu", "cuda"):
+            shutil.rmtree(Store().root, ignore_errors=True)
+            found.append(polyseme.patch(*given, device=device, backend=backend, **options))
+        pd.testing.assert_frame_equal(*(own.tables["patches"] for own in found), atol=1e-3)

@@ -25,7 +25,7 @@ ANSWERS = {"base_answer": "is", "source_answer": "are"}
     [
         {"base": "The [[old key]] by it", "source": "The [[new keys]] by it"},
         {"base": "The <b>old key</b> by it", "source": "The <b>new keys</b> by it"},
-        {"Base_Target": "old key", "source_target": "new keys"},
+        {"Base target": "old key", "source_target": "new keys"},
         {"base_start": 4, "base_end": 11, "source_start": 4, "source_end": 12},
         {},
     ],
@@ -45,7 +45,7 @@ def test_the_ways_to_name_the_targets(columns):
     ("family", "line", "reason"),
     [
         ("gpt2", "The key,The [[keys]],is,are", "base: no target"),
-        ("gpt2", "The [[key]],,is,are", "source: the column .* is empty"),
+        ("gpt2", "The [[key]],,is,are", "the column 'source' is empty"),
         ("gpt2", "The [[key]],The [[keys]],is, ", "the column 'source_answer' is empty"),
         ("gpt2", "The [[key]] ___ ___,The [[keys]],is,are", "base: it has 2 blanks"),
         ("gpt2", "The [[key ___]],The [[keys]],is,are", "base: its target .* holds the blank"),
@@ -175,9 +175,14 @@ def test_a_flow_over_a_service_and_a_rerun_give_the_same(
 
 
 def test_the_report_shows_the_map_and_keeps_text_as_text(run, pairs, tmp_path):
-    run(pairs.replace("My", "<script>$x$", regex=True)).save(tmp_path)
+    found = run(pairs.replace("My", "<script>$x$", regex=True).rename(columns=str.title))
+    found.save(tmp_path)
     with opened(tmp_path / "report.html") as page:
         assert page.locator("figure img").count() == 2
-        assert "<script>$x$ [[son]]" in page.text_content("body")
+        own = page.locator("details", has_text="effect at the target").locator("tr").last
+        _, texts, _, *effects = own.locator("td").all_text_contents()
+    assert texts.startswith("<script>$x$ [[son]]")
+    last = found.tables["patches"].query("row == 5 and site == 'target'")["effect"]
+    assert list(map(float, effects)) == pytest.approx(list(last), abs=0.051)
     drawn = (tmp_path / "figures/map.svg").read_text()
     assert all(f"last: {name}" in drawn for name in ("source", "unrelated", "random"))

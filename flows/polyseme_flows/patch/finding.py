@@ -36,7 +36,7 @@ def _of_map(tables: Tables) -> Iterator[str]:
         return
     for site, name in SITE_NAMES.items():
         rows = of(effects, site=site)
-        best = rows.loc[rows["share"].idxmax()]
+        best = rows.nlargest(1, "share").iloc[0]
         if len(half := rows[rows["share"] >= 0.5]):
             said = f"carries at least half of that at {_layers(half)}"
         else:
@@ -117,7 +117,7 @@ def _nats(row: Row, column: str = "effect", *notes: str) -> str:
 
 
 def _draws(row: Row) -> str:
-    test = "" if pd.isna(row["p"]) else f"p = {row['p']:.2g}"
+    test: str = "" if pd.isna(row["p"]) else f"p = {row['p']:.2g}"
     return f"{row['random']:.2f} on average and {row['random_most']:.2f} at most{aside(test)}"
 
 

@@ -1,17 +1,20 @@
 """The report of the study of patching."""
 
+from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
 from polyseme.results import Result
 from polyseme_flows.patch import figures
-from polyseme_flows.patch.finding import ALPHA
+from polyseme_flows.patch.finding import ALPHA, SITE_NAMES
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
-from polyseme_flows.steps.tables import Tables
+from polyseme_flows.steps.tables import Tables, of
 
 _PAPER_LAYERS = 7
+_SHOWN_PAIRS = 200
 _BOUNDS = ["effect", "low", "high"]
 
 
@@ -49,7 +52,28 @@ def report(result: Result) -> Page:
     listed += ["source_log_odds", "patched", "unrelated_text", "fitted"]
     pairs = _shown(tables["pairs"].filter(listed), names)
     page.table(pairs, "Each pair (tables/pairs.csv; its effects are in patches.csv)", folded=True)
+    page.widget(Path(__file__).with_name("each_pair.html"), list(_each_pair(tables, names)))
     return page
+
+
+def _each_pair(tables: Tables, names: Names) -> Iterator[dict[str, object]]:
+    """For each model and site, the effects that are averaged above, beside their sentences."""
+    for model, name in names.items():
+        pairs = of(tables["pairs"], model=model)
+        for site, where in SITE_NAMES.items():
+            own = of(tables["patches"], model=model, site=site)
+            cells = own.pivot(index="row", columns="layer", values="effect")
+            shown = pairs.head(_SHOWN_PAIRS)
+            yield {
+                "title": f"Each pair's effect at {where}, by layer"
+                + f" ({name})" * (len(names) > 1),
+                "layers": list(cells.columns),
+                "top": max(cells.abs().to_numpy().max(), 0.01),
+                "total": len(pairs),
+                "pairs": shown.assign(effects=cells.loc[shown["row"]].to_numpy().tolist()).to_dict(
+                    "records"
+                ),
+            }
 
 
 def _map(page: Page, tables: Tables, names: Names) -> None:

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from polyseme.corpus import Corpus, Example
+from polyseme.readers.patch_pairs import SIDES
+from polyseme.requests.patching import ANSWER
 from polyseme_analyzer.probing.groups import Integers
 from polyseme_flows.patch import summary
 from polyseme_flows.patch.pairs import Pair
@@ -26,6 +28,11 @@ def pair_table(
         {
             "row": [pair.base.row for pair in pairs],
             "line": [pair.base.line for pair in pairs],
+            **{side: [_marked(pair[at]) for pair in pairs] for at, side in enumerate(SIDES)},
+            **{
+                f"{side}_{ANSWER}": [pair[at].labels[ANSWER] for pair in pairs]
+                for at, side in enumerate(SIDES)
+            },
             "base_tokens": placed["base_tokens"],
             "source_tokens": placed["source_tokens"],
             "patched": np.where(placed["equal"], "token by token", LAST_ALONE),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from os import PathLike
 
@@ -10,7 +11,6 @@ import pandas as pd
 from polyseme.corpus import Corpus, Example, Skipped, Span
 from polyseme.errors import InputError
 from polyseme.readers.examples import table_corpus
-from polyseme.readers.labels import label_key
 from polyseme.readers.options import DEFAULT_OPTIONS, ReadOptions
 from polyseme.readers.parts import kept_rows
 from polyseme.readers.records import Table
@@ -36,11 +36,14 @@ def read_patch_pairs(
     Targets are marked, or named as in any table by ``base_target``, ``source_word_index`` and the
     like. In a table that does neither, they are the words in which the two texts differ.
     """
-    table = read_table(source, replace(options, strict=False), expected=_NEEDED)
+    given = read_table(source, replace(options, strict=False), expected=_NEEDED)
+    # A header may have its words apart, as in "Base answer".
+    joined = {re.sub("[ -]", "_", name): cells for name, cells in given.columns.items()}
+    table = replace(given, columns=joined | dict(given.columns))
     if lacking := [name for name in _NEEDED if name not in table.columns]:
         raise InputError(
             f"{table.source} has no column {lacking[0]!r}: a pair needs {', '.join(_NEEDED)}. "
-            + table.describe_columns()
+            + given.describe_columns()
         )
     groups = table.column(group) if group else [""] * len(table)
     sides = [_side(table, name) for name in SIDES]
@@ -53,7 +56,7 @@ def read_patch_pairs(
         for use in side.examples:
             uses.setdefault(use.row, []).append(use)
         for each in side.skipped:
-            reasons.setdefault(each.row, f"{name}: {each.reason}")
+            reasons.setdefault(each.row, _reworded(name, each))
 
     examples, skipped = list[Example](), list[Skipped]()
     for row, line in enumerate(table.lines):
@@ -76,7 +79,7 @@ def read_patch_pairs(
         skipped,
         list(dict.fromkeys(warnings)),
         table.reading,
-        table=source if isinstance(source, pd.DataFrame) else table.frame,
+        table=source if isinstance(source, pd.DataFrame) else given.frame,
         paired=True,
         malformed=frozenset(table.faults),
     )
@@ -89,10 +92,19 @@ def _side(table: Table, side: str) -> Table:
     """A column without a side's name serves both."""
     columns = {"text": table.column(side)}
     for name in _NAMING:
-        for key in (name, label_key(f"{side}_{name}")):
+        for key in (name, f"{side}_{name}"):
             if key in table.columns:
                 columns[name] = table.columns[key]
     return replace(table, columns=columns, warnings=())
+
+
+def _reworded(side: str, skipped: Skipped) -> str:
+    """The reader of one side knows neither its column's name nor this study's options."""
+    if not skipped.text.strip():
+        return f"the column {side!r} is empty"
+    if skipped.reason.startswith("no target"):
+        return f"{side}: no target. Mark it as [[this]], or add a column '{side}_target'"
+    return f"{side}: {skipped.reason}"
 
 
 def _is_marked(text: str) -> bool:

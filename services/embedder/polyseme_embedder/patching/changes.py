@@ -79,4 +79,5 @@ def _projected(rows: Tensor, basis: Tensor) -> Tensor:
 
 def _as_large(rows: Tensor, like: Tensor) -> Tensor:
     """Each of the rows, at the length of that in ``like``."""
-    return torch.nn.functional.normalize(rows, dim=-1) * like.norm(dim=-1, keepdim=True)
+    length: Tensor = like.norm(dim=-1, keepdim=True)
+    return torch.nn.functional.normalize(rows, dim=-1) * length

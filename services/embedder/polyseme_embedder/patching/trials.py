@@ -103,7 +103,7 @@ class Placer(NamedTuple):
             return own
 
         def overruns(own: list[int], span: Span) -> bool:
-            return tokens[own[0]].start < span.start or tokens[own[-1]].end > span.end
+            return bool(tokens[own[0]].start < span.start or tokens[own[-1]].end > span.end)
 
         own = overlapping(place)
         if overruns(own, place):
