@@ -57,6 +57,16 @@ def test_an_export_stops_at_the_layer_asked_for_and_grows_when_it_must(exported,
     assert not profiled(), "a session was made for it"
 
 
+@pytest.mark.parametrize("exported", ["bert"], indirect=True)
+def test_an_export_that_is_removed_while_it_is_loaded_is_made_again(exported):
+    model, store = exported
+    engine = EmbedderEngine(store, "cpu", backend="onnx")
+    expected = engine.embed(WORDS, EmbedSettings(model)).layers[1]
+    assert main(["store", "remove", "onnx", "--store", str(store.root)]) == 0
+    found = engine.embed(WORDS, EmbedSettings(model, (1,))).layers[1]
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
 def test_the_idiom_study_gives_torchs_similarities(exported, tmp_path, monkeypatch):
     model, store = exported
     rows = two_verbs(12, 0).assign(usage=["literal", "idiomatic"] * 12, expression="today")
@@ -84,7 +94,7 @@ def test_cuda_that_is_not_obtained_is_an_error(exported, monkeypatch):
     listed = ["CUDAExecutionProvider", "CPUExecutionProvider"]
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: listed)
     with pytest.raises(InputError, match=r"cuda was asked for, but ONNX Runtime .* did not get it"):
-        OnnxRuntime(next(exported[1].root.glob("onnx/*/model.onnx")), torch.device("cuda"))
+        OnnxRuntime(exported[1].root.glob("onnx/*/model.onnx").__next__, 2, torch.device("cuda"))
 
 
 def test_a_damaged_export_is_made_again(tmp_path):

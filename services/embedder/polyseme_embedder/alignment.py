@@ -140,7 +140,7 @@ class Aligner:
 
         flags = {
             "overrun": overrun,
-            "unknown": self._tokenizer.unknown_id in map(ids.__getitem__, positions),
+            "unknown": self._tokenizer.unknown_id in [ids[position] for position in positions],
             "shared": shared,
             "windowed": length > self._room,
             "first": self._causal and not self._frame.before and positions[0] == window.start,

@@ -68,9 +68,11 @@ def open_encoder(
             packed = OnnxEncoder(model, read(), device)
             packed.hold()
             return packed
-        graph = exports.graph(model, settings.random_weights, read)
+        export = partial(exports.graph, model, settings.random_weights, read)
+        # On its own first, so that a failure to export is not taken for one to load.
+        export()
         with loading(model.source):
-            return PaddedEncoder(model, OnnxRuntime(graph, device))
+            return PaddedEncoder(model, OnnxRuntime(export, model.info.depth, device))
     module = load() if load else _load(model, settings, device)
     with loading(model.source):
         encoder, pager = _fastest(model, module, device, staged, int8), pager_of(module)

@@ -89,7 +89,8 @@ def _export(model: Model, module: nn.Module, path: Path) -> None:
                 dynamo=True,
                 verbose=False,
             )
-            found = OnnxRuntime(path, torch.device("cpu")).hidden_states(other, info.depth)
+            runtime = OnnxRuntime(lambda: path, info.depth, torch.device("cpu"))
+            found = runtime.hidden_states(other, info.depth)
             real = other["attention_mask"].bool()
             for theirs, ours in zip(network(**other), found, strict=True):
                 scale = float(theirs[real].abs().max())

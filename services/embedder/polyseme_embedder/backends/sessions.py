@@ -1,7 +1,6 @@
 """Run a graph with ONNX Runtime."""
 
-from collections.abc import Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -117,12 +116,10 @@ class OnnxRuntime:
 
     device = torch.device("cpu")
 
-    def __init__(self, path: Path, device: torch.device) -> None:
-        import onnx
-
-        self._folder, self._device, self._was_cut = path.parent, device, False
-        self._whole = onnx.load(path, load_external_data=False)
-        self._open(len(self._whole.graph.output) - 1)
+    def __init__(self, export: Callable[[], Path], depth: int, device: torch.device) -> None:
+        """``export`` is asked for each session, since the store may have been emptied meanwhile."""
+        self._export, self._device, self._was_cut = export, device, False
+        self._open(depth)
 
     def hidden_states(self, tensors: dict[str, Tensor], deepest: int) -> Sequence[Tensor]:
         if deepest > self._deepest or (deepest < self._deepest and not self._was_cut):
@@ -131,11 +128,15 @@ class OnnxRuntime:
         return self._session.run({name: own.numpy() for name, own in tensors.items()})
 
     def _open(self, deepest: int) -> None:
-        cut = deepcopy(self._whole)
+        import onnx
+
+        with torch.inference_mode(False):
+            path = self._export()
+        cut = onnx.load(path, load_external_data=False)
         del cut.graph.output[deepest + 1 :]
         wanted, nodes = {output.name for output in cut.graph.output}, cut.graph.node
         # A node comes after all that it reads.
         del nodes[1 + max(n for n, node in enumerate(nodes) if wanted & set(node.output)) :]
         threads = torch.get_num_threads()
-        self._session = Session(cut.SerializeToString(), self._device, threads, self._folder)
+        self._session = Session(cut.SerializeToString(), self._device, threads, path.parent)
         self._deepest = deepest
