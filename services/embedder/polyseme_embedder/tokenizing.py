@@ -126,7 +126,7 @@ class SpanTokenizer:
         with self._reading(text) as backend:
             if len(text) > PIECE_CHARACTERS:
                 return len(read_ids(backend, text))
-            encoding = backend.encode(text, add_special_tokens=False)
+            encoding = self._counted.take(text) or backend.encode(text, add_special_tokens=False)
         self._counted.keep(text, encoding)
         return len(encoding)
 
