@@ -17,7 +17,7 @@ from polyseme.errors import CancelledError, ModelError
 from polyseme.models.safetensor_files import StoredTensor
 from polyseme.requests.prediction import Score
 from polyseme.store import Store
-from polyseme_embedder import placing, sharding
+from polyseme_embedder import on_disk, placing, sharding
 from polyseme_embedder.backends import streaming
 from polyseme_embedder.engine import EmbedderEngine
 from polyseme_embedder.paging import Pager
@@ -57,24 +57,27 @@ def as_pickle(folder):
 
 
 @pytest.mark.parametrize(
-    ("family", "auto", "change"),
+    ("family", "auto", "in_place"),
     [
-        ("gpt2", CAUSAL, None),
-        ("bert", "AutoModel", None),
-        ("gemma2", CAUSAL, None),
-        ("t5", "AutoModelForSeq2SeqLM", None),
+        ("gpt2", CAUSAL, True),
+        ("gptj", CAUSAL, True),
+        ("bert", "AutoModel", True),
+        ("gemma2", CAUSAL, True),
+        ("t5", "AutoModelForSeq2SeqLM", True),
         # transformers must first join its experts, unpickle it, or make up its pooler.
-        ("mixtral", CAUSAL, None),
-        ("qwen2", CAUSAL, as_pickle),
-        ("bert", "AutoModelForMaskedLM", None),
+        ("mixtral", CAUSAL, False),
+        ("qwen2", CAUSAL, False),
+        ("bert", "AutoModelForMaskedLM", False),
     ],
 )
 def test_each_kind_of_model_gives_plain_vectors_from_disk(
-    engine, tmp_path, monkeypatch, reads, family, auto, change
+    engine, tmp_path, monkeypatch, reads, family, auto, in_place
 ):
     model = save_lettered(tmp_path / "model", family, auto)
-    if change:
-        change(model)
+    if family == "qwen2":
+        as_pickle(model)
+    if in_place:
+        monkeypatch.delattr(on_disk, "_read_converted")
     monkeypatch.setenv("POLYSEME_MODEL_MEMORY", "1KB")
     found = stored_vectors(engine, EmbedSettings(model))
     np.testing.assert_allclose(found, plain_vectors(model), atol=2e-4, rtol=1e-4)

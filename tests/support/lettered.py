@@ -18,6 +18,7 @@ _SHAPE = {"hidden_size": 32, "num_hidden_layers": DEPTH, "num_attention_heads": 
 _GROUPED = {"intermediate_size": 48, "num_key_value_heads": 1, "head_dim": 16}
 _OWN = {
     "gpt2": {},
+    "gptj": {"rotary_dim": 8},
     "bert": {"intermediate_size": 48},
     "t5": {"d_kv": 16, "d_ff": 48},
     "mixtral": {**_GROUPED, "num_local_experts": 3},

@@ -32,11 +32,9 @@ def bare_class(model: Model) -> Any:
     return transformers.AutoModelForTextEncoding if split else transformers.AutoModel
 
 
-def skeleton(model: Model, auto: Any, dtype: torch.dtype) -> Any:
-    """Its parameters are on the meta device. Its buffers, which no file may hold, are real."""
-    from accelerate import init_empty_weights
-
-    with loading(model.source), seeded(0), init_empty_weights(include_buffers=False):
+def skeleton(model: Model, auto: Any, dtype: torch.dtype = torch.float32) -> Any:
+    """On the meta device."""
+    with loading(model.source), seeded(0), torch.device("meta"):
         return auto.from_config(deepcopy(model.config), dtype=dtype, trust_remote_code=False).eval()
 
 
@@ -47,8 +45,7 @@ def footprint(model: Model, auto: Any) -> Footprint:
 
 
 def _measure(model: Model, auto: Any) -> Footprint:
-    with loading(model.source), seeded(0), torch.device("meta"):
-        module = auto.from_config(deepcopy(model.config), trust_remote_code=False)
+    module = skeleton(model, auto)
     # A vision tower or a decoder may be as deep, so the text's encoder is looked in first.
     body = module.get_encoder() if model.info.kind == "encoder-decoder" else module
     lists = [
@@ -65,7 +62,7 @@ def device_map(model: Model, auto: Any, layers: list[Any], rest: Any) -> dict[st
     """A device map for accelerate, whose parts may not lie within each other."""
     path = footprint(model, auto).path
     places = {f"{path}.{number}": place for number, place in enumerate(layers)}
-    module, prefix = skeleton(model, auto, torch.float32), ""
+    module, prefix = skeleton(model, auto), ""
     for step in path.split("."):
         own = [
             *module.named_children(),

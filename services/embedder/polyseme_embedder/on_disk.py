@@ -52,15 +52,18 @@ def _read_in_place(
     paged = {f"{path}.{name}" for name, _ in module.get_submodule(path).named_parameters()}
     if not paged <= set(stored):
         return None
+    # As from_pretrained does: some buffers are in no file, and only the initialiser knows them.
+    for part in module.modules():
+        for name, buffer in part.named_buffers(recurse=False):
+            setattr(part, name, torch.empty_like(buffer, device="cpu"))
+    module.initialize_weights()
     rest = {name: stored[name].read().to(wanted[name].dtype) for name in set(stored) - paged}
     module.load_state_dict(rest, strict=False, assign=True)
-
-    def lacks() -> bool:
-        return any(own.is_meta and name not in paged for name, own in module.named_parameters())
-
-    if lacks():
+    if lacking := set(wanted) - set(stored):
         module.tie_weights()
-    return None if lacks() else stored
+    parameters = dict(module.named_parameters(remove_duplicate=False))
+    tied = all(name in parameters and not parameters[name].is_meta for name in lacking)
+    return stored if tied else None
 
 
 def _read_converted(

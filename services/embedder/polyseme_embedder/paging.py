@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -82,9 +81,8 @@ class Pager:
     def _put(self, number: int, tensors: Mapping[str, Tensor]) -> None:
         for name, tensor in tensors.items():
             owner, _, own = name.rpartition(".")
-            # Not by setattr, which is diverted while any thread builds an empty model.
-            parameters: Any = self.layers[number].get_submodule(owner)._parameters
-            parameters[own] = nn.Parameter(tensor, requires_grad=False)
+            parameter = nn.Parameter(tensor, requires_grad=False)
+            setattr(self.layers[number].get_submodule(owner), own, parameter)
 
 
 def pager_of(module: nn.Module) -> Pager | None:
