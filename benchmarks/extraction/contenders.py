@@ -19,6 +19,9 @@ class Setup(NamedTuple):
     model: str
     device: str
     store: str
+    causal: bool = False
+    #: The token that polyseme puts before a decoder's texts. The peers have it typed there.
+    start: str = ""
 
 
 def polyseme(setup: Setup, **options: str) -> Contender:
@@ -38,25 +41,80 @@ def polyseme(setup: Setup, **options: str) -> Contender:
     return run
 
 
-def transformers(setup: Setup) -> Contender:
-    """Each text once, sorted by length."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def transformers(setup: Setup, *, cut: bool = False) -> Contender:
+    """With ``cut``, a text ends at its last target, which a decoder allows."""
+    model = _plain(setup)
+    return _sorted(
+        setup, lambda inputs: model(**inputs, output_hidden_states=True).hidden_states, cut=cut
+    )
 
-    tokenizer = AutoTokenizer.from_pretrained(setup.model)
-    model = AutoModel.from_pretrained(setup.model, output_hidden_states=True).to(setup.device)
+
+def nnsight(setup: Setup) -> Contender:
+    """Around the model without its head."""
+    import nnsight
+
+    model = nnsight.NNsight(_plain(setup))
+    blocks = model.h if hasattr(model, "h") else model.layers
+
+    def forward(inputs: Any) -> Any:
+        with model.trace(**inputs):
+            states = nnsight.save([block.input for block in blocks])
+            states.append(model.output.last_hidden_state)
+        return states
+
+    return _sorted(setup, forward)
+
+
+def transformer_lens(setup: Setup) -> Contender:
+    """It keeps only the residual stream, and is stopped before the head."""
+    import torch
+    from transformer_lens import TransformerBridge
+
+    model = TransformerBridge.boot_transformers(
+        setup.model, device=setup.device, dtype=torch.float32
+    )
+    depth = model.cfg.n_layers
+    names = [f"blocks.{number}.hook_resid_pre" for number in range(depth)]
+
+    def forward(inputs: Any) -> Any:
+        last, cache = model.run_with_cache(
+            inputs["input_ids"],
+            attention_mask=inputs["attention_mask"],
+            names_filter=names,
+            stop_at_layer=depth,
+        )
+        return [*(cache[name] for name in names), model.ln_final(last)]
+
+    return _sorted(setup, forward)
+
+
+def _plain(setup: Setup) -> Any:
+    import torch
+    from transformers import AutoModel
+
+    model = AutoModel.from_pretrained(setup.model, dtype=torch.float32)
+    model.config.use_cache = False
+    return model.to(setup.device)
+
+
+def _sorted(setup: Setup, forward: Callable[[Any], Any], *, cut: bool = False) -> Contender:
+    """Each text once, sorted by length. ``forward`` gives every layer of a padded batch."""
+    import torch
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(setup.model, padding_side="right")
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
 
     @torch.inference_mode()
     def run(path: Path, size: int) -> Callable[[], Any]:
-        texts, found = workloads.read(path), {}
+        texts, found = workloads.read(path, setup.start), {}
+        if cut:
+            texts = [(text[: max(end for _, end in spans)], spans) for text, spans in texts]
         for batch in _batches([len(tokenizer.tokenize(text)) for text, _ in texts], size):
             inputs = tokenizer([texts[n][0] for n in batch], padding=True, return_tensors="pt")
-            states = torch.stack(model(**inputs.to(setup.device)).hidden_states, dim=2)
+            states = torch.stack(forward(inputs.to(setup.device)), dim=2)
             for row, number in enumerate(batch):
-                offsets = list(enumerate(inputs.encodings[row].offsets))
-                pieces = (
-                    [at for at, (a, b) in offsets if a < e and s < b] for s, e in texts[number][1]
-                )
+                pieces = workloads.pieces(inputs.encodings[row].offsets, texts[number][1])
                 found[number] = torch.stack([states[row, own].mean(0) for own in pieces]).cpu()
         return lambda: np.concatenate([found[number] for number in sorted(found)])
 
@@ -69,10 +127,12 @@ def minicons(setup: Setup, *, sort: bool) -> Contender:
     from minicons.cwe import CWE
 
     model = CWE(setup.model, setup.device)
+    model.model.float()
 
     @torch.inference_mode()
     def run(path: Path, size: int) -> Callable[[], Any]:
-        targets = [(text, span) for text, spans in workloads.read(path) for span in spans]
+        texts = workloads.read(path, setup.start)
+        targets = [(text, span) for text, spans in texts for span in spans]
         lengths = [len(model.tokenizer.tokenize(text)) if sort else 0 for text, _ in targets]
         found: dict[int, Any] = {}
         for batch in _batches(lengths, size):

@@ -1,9 +1,10 @@
-"""The least time that the encoder's matrix products can take on this machine."""
+"""The least time that a model's matrix products can take on this machine."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 from transformers import AutoConfig, AutoTokenizer
 
 from benchmarks.extraction import workloads
+from benchmarks.extraction.contenders import Setup
 from polyseme.models import onednn
 from polyseme_embedder.backends.lanes import runners
 
@@ -23,14 +25,14 @@ _ROWS = {"cpu": 2048, "cuda": 16384}
 class Limit:
     """The products of one layer, through each library, at a rate sustained for seconds."""
 
-    def __init__(self, model: str, device: str) -> None:
+    def __init__(self, setup: Setup) -> None:
+        model, device, self._setup = setup.model, setup.device, setup
         config, self._device = AutoConfig.from_pretrained(model), torch.device(device)
         self._tokenizer, self._depth = (
             AutoTokenizer.from_pretrained(model),
             config.num_hidden_layers,
         )
-        width, inner = config.hidden_size, config.intermediate_size
-        shapes = [(width, 3 * width), (width, width), (width, inner), (inner, width)]
+        shapes, self._keys_and_values = _products(config)
         self._per_token, self._rows = 2 * sum(a * b for a, b in shapes), _ROWS[self._device.type]
         layers = [torch.nn.Linear(*shape, device=device).requires_grad_(False) for shape in shapes]
         work = [
@@ -57,6 +59,7 @@ class Limit:
         self.rates: dict[str, list[float]] = {name: [] for name in self._libraries}
 
     def measure(self) -> None:
+        """After the first time, only the two fastest."""
         for name, products in self._libraries.items():
             products()
             started, count = time.perf_counter(), 0
@@ -68,12 +71,48 @@ class Limit:
             self.rates[name].append(count * self._rows * self._per_token / spent)
             # A library's threads go on spinning for a moment.
             time.sleep(0.2)
+        fastest = sorted(self._libraries, key=lambda name: max(self.rates[name]))[-2:]
+        self._libraries = {name: self._libraries[name] for name in fastest}
+        self.rates = {name: self.rates[name] for name in fastest}
 
     def tokens(self, path: Path) -> int:
-        return sum(len(self._tokenizer.encode(text)) for text, _ in workloads.read(path))
+        texts = workloads.read(path, self._setup.start)
+        return sum(len(self._tokenizer.encode(text)) for text, _ in texts)
 
     def operations(self, path: Path) -> int:
+        """Of every token in every layer."""
         return int(self.tokens(path) * self._depth * self._per_token)
+
+    def needed(self, path: Path) -> int:
+        """The operations without which a vector would be another.
+
+        The last layer needs only keys and values of other tokens than the targets'. In a decoder,
+        no token after a text's last target counts, and a prefix counts once in the whole file.
+        """
+        rows, targets = set[tuple[int, ...]](), set[tuple[int, ...]]()
+        for number, (text, spans) in enumerate(workloads.read(path, self._setup.start)):
+            encoded = self._tokenizer(text).encodings[0]
+            ids, wanted = encoded.ids, set(chain(*workloads.pieces(encoded.offsets, spans)))
+            if self._setup.causal:
+                own = [tuple(ids[: at + 1]) for at in range(max(wanted) + 1)]
+            else:
+                own = [(number, at) for at in range(len(ids))]
+            rows.update(own)
+            targets.update(own[at] for at in wanted)
+        whole = len(rows) * (self._depth - 1) + len(targets)
+        return int(whole * self._per_token + (len(rows) - len(targets)) * self._keys_and_values)
+
+
+def _products(config: Any) -> tuple[list[tuple[int, int]], int]:
+    """The shapes of a layer's products, and the operations for a token's keys and values."""
+    width, heads = config.hidden_size, config.num_attention_heads
+    inner = getattr(config, "intermediate_size", None) or getattr(config, "n_inner", None)
+    inner, size = inner or 4 * width, getattr(config, "head_dim", None) or width // heads
+    queries, keys = heads * size, getattr(config, "num_key_value_heads", heads) * size
+    # The Llama family has a gate beside the product that expands.
+    expanding = [(width, inner)] * (2 if hasattr(config, "num_key_value_heads") else 1)
+    shapes = [(width, queries + 2 * keys), (queries, width), *expanding, (inner, width)]
+    return shapes, 2 * width * 2 * keys
 
 
 def _onednn_divided(packed: list[tuple[torch.Tensor, torch.Tensor]]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from polyseme.readers import ReadOptions, read_corpus
+from polyseme.readers.words import word_spans
 
 #: A text, and the start and end of each of its targets.
 Text = tuple[str, list[tuple[int, int]]]
@@ -20,18 +21,29 @@ def write(path: Path, texts: Iterable[Text]) -> Path:
     return path
 
 
-def read(path: Path) -> list[Text]:
+def read(path: Path, start: str = "") -> list[Text]:
+    """With ``start`` typed before each text."""
     texts: dict[str, list[tuple[int, int]]] = {}
     for row in map(json.loads, path.read_text().splitlines()):
-        texts.setdefault(row["text"], []).append((row["start"], row["end"]))
+        span = row["start"] + len(start), row["end"] + len(start)
+        texts.setdefault(start + row["text"], []).append(span)
     return list(texts.items())
 
 
-def real(idioms: str, semcor: str) -> tuple[list[Text], list[Text]]:
+def pieces(offsets: Sequence[tuple[int, int]], spans: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The positions of each target's tokens."""
+    return [[at for at, (a, b) in enumerate(offsets) if a < e and s < b] for s, e in spans]
+
+
+def every_word(texts: Iterable[Text]) -> list[Text]:
+    return [(text, [(span.start, span.end) for span in word_spans(text)]) for text, _ in texts]
+
+
+def real(idioms: str, semcor: str, count: int = TEXTS) -> tuple[list[Text], list[Text]]:
     """Paragraphs from all over the idiom corpus, and ten times as many of SemCor's sentences."""
     paragraphs = _texts([idioms])
     files = sorted(Path(semcor).rglob("br-a*"))[:10]
-    return paragraphs[:: len(paragraphs) // TEXTS][:TEXTS], _texts(files)[: 10 * TEXTS]
+    return paragraphs[:: max(1, len(paragraphs) // count)][:count], _texts(files)[: 10 * count]
 
 
 def made_up(count: int) -> tuple[list[Text], list[Text]]:
