@@ -9,6 +9,7 @@ from polyseme.analyses import Findings
 from polyseme.models.catalog import Catalog
 from polyseme.models.devices import check_device, choose_device
 from polyseme.models.loaded import Loaded
+from polyseme.models.memory import OutOfMemoryError, needing_memory
 from polyseme.models.text_limit import refuse_long
 from polyseme.progress import OnProgress, silent
 from polyseme.protocols import ServiceInfo
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
     from polyseme_generator.models import Model
     from polyseme_generator.network import Network
     from polyseme_generator.workbench import Workbench
+
+_needing_memory = needing_memory(
+    "this model's work", "Use a smaller --batch-size, fewer beams, or --device cpu"
+)
 
 
 class GeneratorEngine:
@@ -49,12 +54,14 @@ class GeneratorEngine:
     def describe(self, model: str) -> GeneratorModel:
         return self._open(model).info
 
+    @_needing_memory
     def generate(self, request: GenerateRequest, on_progress: OnProgress = silent) -> Findings:
         from polyseme_generator.generating import generate
 
         refuse_long(request.prompts, "prompts")
         return generate(self._bench(request.model, request.precision, on_progress), request)
 
+    @_needing_memory
     def paraphrase(self, request: ParaphraseRequest, on_progress: OnProgress = silent) -> Findings:
         from polyseme_generator.generating import paraphrase, turns
 
@@ -63,18 +70,21 @@ class GeneratorEngine:
         refuse_long([request.prefix or ""], "prefix")
         return paraphrase(self._bench(request.model, request.precision, on_progress), request)
 
+    @_needing_memory
     def reword(self, request: RewordRequest, on_progress: OnProgress = silent) -> Findings:
         from polyseme_generator.rewording.writing import reword
 
         refuse_long((sentence.text for sentence in request.sentences), "sentences")
         return reword(self._bench(request.model, request.precision, on_progress), request)
 
+    @_needing_memory
     def judge(self, request: JudgeRequest, on_progress: OnProgress = silent) -> Findings:
         from polyseme_generator.judging import judge
 
         refuse_long((max(pair, key=len) for pair in request.pairs), "pairs")
         return judge(self._bench(request.model, request.precision, on_progress), request)
 
+    @_needing_memory
     def toxicity(self, request: ToxicityRequest, on_progress: OnProgress = silent) -> Findings:
         from polyseme_generator.classifying import toxicity
 
@@ -94,9 +104,18 @@ class GeneratorEngine:
         return Workbench(model, precision, self._store, network, on_progress)
 
     def _network(self, model: Model, precision: Precision) -> Network:
-        """The latest classifier and the latest language model stay loaded."""
+        """The latest classifier and the latest language model stay loaded, if both fit."""
         from polyseme_generator.network import Network
 
-        loaded = self._classifiers if model.info.kind == "classifier" else self._writers
-        key = model.source, precision
-        return loaded.get(key, lambda: Network(model, choose_device(self._device), precision))
+        def load() -> Network:
+            return Network(model, choose_device(self._device), precision)
+
+        own, other = self._writers, self._classifiers
+        if model.info.kind == "classifier":
+            own, other = other, own
+        try:
+            return own.get((model.source, precision), load)
+        except OutOfMemoryError:
+            if not other.clear():
+                raise
+        return own.get((model.source, precision), load)

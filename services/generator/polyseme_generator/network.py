@@ -35,7 +35,7 @@ class Network:
     def __init__(self, model: Model, device: torch.device, precision: Precision) -> None:
         log.info("Loading the weights of %s", model.info.name)
         with loading(model.source, transformers.logging), seeded(0), torch.no_grad():
-            self.module = _load(model, precision).to(device).eval()
+            self.module = _load(model, precision, device).eval()
             self.stepper: Callable[[], Stepper] = (
                 _causal_stepper(model, self.module)
                 if model.info.kind == "causal"
@@ -43,9 +43,10 @@ class Network:
             )
 
 
-def _load(model: Model, precision: Precision) -> Any:
+def _load(model: Model, precision: Precision, device: torch.device) -> Any:
     auto = getattr(transformers, _CLASSES[model.info.kind])
-    module, report = load_weights(model.source, auto, transformers, getattr(torch, precision))
+    dtype, places = getattr(torch, precision), None if device.type == "cpu" else {"": device}
+    module, report = load_weights(model.source, auto, transformers, dtype, places)
     refuse_missing(model.source, report["missing_keys"])
     return module
 
