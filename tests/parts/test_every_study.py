@@ -90,7 +90,8 @@ def _run(name, rows, **options):
 def test_it_has_both_options_and_is_tested_here(name):
     keywords = find_study(name).function.__signature__.parameters
     assert {"where", "by"} <= set(keywords)
-    assert name in {*RUNS, "senses"}
+    # Surprisal compares its parts itself, within items: tests/surprisal.
+    assert name in {*RUNS, "senses", "surprisal"}
 
 
 @pytest.mark.slow

@@ -45,9 +45,12 @@ def scores(ask, model, examples, **choices):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("family", FAMILIES)
-def test_each_family_scores_as_plain_transformers_does(ask, engine, language_model, family):
+def test_each_family_scores_as_plain_transformers_does(
+    ask, engine, language_model, family, monkeypatch
+):
     import torch
 
+    monkeypatch.setattr(head, "_TILE", 256)
     model = language_model(family, **FAMILIES[family])
     plain, found = Plain(model), scores(ask, model, EXAMPLES)
     np.testing.assert_allclose(found["log_probability"], [*map(plain.score, EXAMPLES)], atol=2e-4)
@@ -57,6 +60,7 @@ def test_each_family_scores_as_plain_transformers_does(ask, engine, language_mod
     _, own = engine._networks.with_head(*engine._resolve(Score(model=model).embedding, ()))
     states, ids = torch.randn(3, 32), torch.tensor([9, 300, 9])
     torch.testing.assert_close(own.logits_of(states, ids), own.logits(states)[range(3), ids])
+    assert own._gathers == (family != "esm")
 
 
 def test_masking_by_word_hides_only_the_rest_of_each_word(ask, language_model):

@@ -21,7 +21,7 @@ def _has_avx512() -> bool:
     return torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
-def _has_onednn(weight: Tensor) -> bool:
+def has_onednn(weight: Tensor) -> bool:
     return weight.is_cpu and weight.dtype == torch.float32 and _is_x86() and onednn.is_available()
 
 
@@ -36,7 +36,7 @@ class Dense:
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         self._weight, self._bias = weight.detach(), bias if bias is None else bias.detach()
-        self._packs = _has_onednn(weight)
+        self._packs = has_onednn(weight)
         self._fuses = self._packs and _has_avx512()
 
     def __call__(self, rows: Tensor) -> Tensor:
@@ -61,7 +61,7 @@ class LeanDense:
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         self._weight, self._bias = weight.detach(), bias if bias is None else bias.detach()
-        self._packed = _has_onednn(weight) and _has_avx512()
+        self._packed = has_onednn(weight) and _has_avx512()
         if self._packed:
             self._weight = onednn.pack(self._weight.contiguous(), MANY_ROWS)
 

@@ -12,6 +12,9 @@ from torch.nn.functional import linear
 
 from polyseme.activations import EmbedSettings
 from polyseme.errors import ModelError
+from polyseme.models import onednn
+from polyseme.models.kernel_caches import bound_kernel_caches
+from polyseme_embedder.backends.dense import has_onednn
 from polyseme_embedder.backends.padded import pad, sample_inputs
 from polyseme_embedder.models import Model, loading, refuse_gaps
 from polyseme_embedder.prediction.refusing import ADVICE
@@ -20,6 +23,7 @@ from polyseme_embedder.weights import load_module
 
 #: Logits at a time: 32 MB, which is 166 positions of GPT-2.
 CHUNK_VALUES = 2**23
+_TILE, _FEWEST_FOR_TILES = 1024, 16
 
 # While it is set, the output layer gives each row's logit for its one token.
 _chosen = ContextVar[Tensor | None]("chosen", default=None)
@@ -60,13 +64,13 @@ class Head:
 
     def __init__(self, module: Any, states: Tensor, expected: Tensor) -> None:
         """``expected`` are the whole model's logits at these states. Takes its body from it."""
-        setattr(module, module.base_model_prefix, _Hollow(module.base_model))
         self._module, self._dtype, self.size = module, states.dtype, int(expected.shape[1])
         if isinstance(output := module.get_output_embeddings(), nn.Linear):
             output.forward = partial(_project, output)  # type: ignore[method-assign]
-        close = partial(
-            torch.allclose, rtol=max(1e-4, 4 * torch.finfo(states.dtype).eps), atol=1e-3
-        )
+        # Only now: transformers finds no output layer in a model without input embeddings.
+        setattr(module, module.base_model_prefix, _Hollow(module.base_model))
+        rounding = max(1e-4, 4 * torch.finfo(states.dtype).eps)
+        close = partial(torch.allclose, rtol=rounding, atol=1e-3, equal_nan=True)
         if not close(self.logits(states), expected):
             raise ValueError("its head reads something else than its last layer")
         best, ids = expected.max(1)
@@ -115,9 +119,21 @@ class Head:
 
 def _project(output: nn.Linear, states: Tensor) -> Tensor:
     if (ids := _chosen.get()) is None:
-        return linear(states, output.weight, output.bias)
+        return _all_logits(states, output.weight, output.bias)
     products = (states.float() * output.weight[ids]).sum(-1, keepdim=True)
     return products if output.bias is None else products + output.bias[ids, None]
+
+
+def _all_logits(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """On x86 a tile of the vocabulary at a time, whose weights are laid out within the cache."""
+    if not has_onednn(weight) or states.shape[-2] < _FEWEST_FOR_TILES:
+        return linear(states, weight, bias)
+    bound_kernel_caches()
+    logits = states.new_empty(*states.shape[:-1], len(weight))
+    for start in range(0, len(weight), _TILE):
+        own = slice(start, start + _TILE)
+        logits[..., own] = onednn.linear(states, weight[own], bias if bias is None else bias[own])
+    return logits
 
 
 def head_class(model: Model) -> Any:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from polyseme.activations import Token
 from polyseme.corpus import Example
 from polyseme_embedder.alignment import AlignedText, Aligner, TextTargets, group_by_text
 from polyseme_embedder.prediction.job import Job
@@ -93,7 +92,7 @@ class Targets:
         alignment, positions = aligned.placed[number][:2]
         if alignment.reason:
             return Target(number, [], (), alignment.reason)
-        found = _with_spaces(self._job.examples[number], aligned.encoded.tokens, positions)
+        found = _with_spaces(self._job.examples[number], aligned.encoded, positions)
         causal = self._job.causal
         flags = [flag for flag in alignment.flags if flag in ("overrun", "unknown")]
         flags += ["windowed"] * ((found[-1] if causal else len(aligned.encoded.ids)) > self.room)
@@ -108,19 +107,20 @@ def described(texts: Sequence[Text]) -> dict[str, list[Any]]:
     rows = [(text.encoded.tokens, target) for text in texts for target in text.targets]
     return {
         "n_tokens": [len(target.positions) for _, target in rows],
-        "tokens": [" ".join(tokens[at].piece for at in own.positions) for tokens, own in rows],
+        "tokens": [" ".join(tokens.pieces[at] for at in own.positions) for tokens, own in rows],
         "flags": [" ".join(target.flags) for _, target in rows],
         "reason": [target.reason for _, target in rows],
     }
 
 
-def _with_spaces(example: Example, tokens: Sequence[Token], positions: Sequence[int]) -> list[int]:
+def _with_spaces(example: Example, encoded: Encoded, positions: Sequence[int]) -> list[int]:
     """Add the tokens of white space within the spans, and a word's own space if that is one."""
+    pieces, starts, ends = encoded.tokens.pieces, encoded.tokens.starts, encoded.tokens.ends
 
     def is_space_within(at: int) -> bool:
-        if not 0 <= at < len(tokens) or tokens[at].start != tokens[at].end:
+        if not 0 <= at < len(pieces) or starts[at] != ends[at]:
             return False
-        place = min(tokens[at].start, len(example.text) - 1)
+        place = min(starts[at], len(example.text) - 1)
         return any(start <= place < end for start, end in example.spans)
 
     found = set(positions)
@@ -130,7 +130,7 @@ def _with_spaces(example: Example, tokens: Sequence[Token], positions: Sequence[
             while at not in found and is_space_within(at):
                 found.add(at)
                 at += step
-        unmarked = not tokens[position].piece.startswith(_MARKS)
-        if position and unmarked and tokens[position - 1].piece in _MARKS:
+        unmarked = not pieces[position].startswith(_MARKS)
+        if position and unmarked and pieces[position - 1] in _MARKS:
             found.add(position - 1)
     return sorted(found)
