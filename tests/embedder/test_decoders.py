@@ -2,16 +2,19 @@
 
 import random
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel
 from transformers.models.llama import modeling_llama
 
+from benchmarks.extraction import workloads
+from benchmarks.extraction.contenders import Setup
+from benchmarks.extraction.limit import Limit
 from polyseme.activations import EmbedSettings
-from polyseme.corpus import Example
+from polyseme.corpus import Example, Span
 from polyseme.models import onednn
 from polyseme.readers.words import word_spans
 from polyseme.store import Store
@@ -20,7 +23,7 @@ from polyseme_embedder.backends.decoder import PackedDecoder
 from polyseme_embedder.backends.lanes import deal_neighbours
 from polyseme_embedder.backends.padded import PaddedEncoder
 from polyseme_embedder.engine import EmbedderEngine
-from tests.support.decoders import open_packed, save_decoder
+from tests.support.decoders import open_packed, products, save_decoder
 from tests.support.models import plain_states
 from tests.support.threads import torch_threads
 from tests.support.verbs import OTHERS
@@ -132,13 +135,20 @@ def test_no_token_after_the_last_target_no_prefix_twice_and_no_deeper_layer(llam
     rows, targets, encoder = 4 + 2 + 2, 3, open_packed(llama)
     keys_and_values, the_rest = 2 * (2 * 32 * 16), 2 * (2 * 32 * 32 + 3 * 32 * 48)
     for depth in (1, 2, 3):
-        with FlopCounterMode(display=False) as counter:
-            found(encoder, ids, wanted, [0, depth])
-        counts = counter.get_flop_counts()["Global"]
-        products = sum(n for op, n in counts.items() if str(op) in ("aten.mm", "aten.linear"))
-        assert (
-            products == rows * depth * keys_and_values + (rows * (depth - 1) + targets) * the_rest
-        )
+        needed = rows * depth * keys_and_values + (rows * (depth - 1) + targets) * the_rest
+        assert products(partial(found, encoder, ids, wanted, [0, depth])) == needed
+
+
+@pytest.mark.parametrize("family", ["gpt2", "gpt_neox", "qwen3"])
+def test_the_benchmarks_limit_counts_the_products_that_are_computed(family, tmp_path, monkeypatch):
+    monkeypatch.setattr(dense, "_is_x86", lambda: False)
+    model, engine = save_decoder(tmp_path, family), EmbedderEngine(Store(), "cpu")
+    texts = [("she and he then", [(0, 3), (8, 10)]), ("she and it there today", [(11, 16)])]
+    examples = [Example(text, (Span(*span),)) for text, spans in texts for span in spans]
+    engine.embed(examples, EmbedSettings(model))
+    counted = products(lambda: engine.embed(examples, EmbedSettings(model)))
+    file = workloads.write(tmp_path / "texts.jsonl", texts)
+    assert Limit(Setup(model, "cpu", "", causal=True)).needed(file) == counted
 
 
 def test_texts_that_begin_alike_meet_in_one_batch_whatever_their_lengths(llama, monkeypatch):

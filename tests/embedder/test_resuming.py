@@ -4,12 +4,11 @@ import random
 
 import pytest
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 from transformers import AutoModel
 
 from polyseme_embedder.backends import dense
 from polyseme_embedder.backends.resuming import Patch, record, resume
-from tests.support.decoders import open_packed, save_decoder
+from tests.support.decoders import open_packed, products, save_decoder
 from tests.support.threads import torch_threads
 from tests.support.verbs import save_encoder
 
@@ -64,9 +63,6 @@ def test_a_decoder_computes_only_from_the_patch_to_the_last_wanted_position(tmp_
     monkeypatch.setattr(dense, "_is_x86", lambda: False)
     encoder = open_packed(save_decoder(tmp_path, "llama"))
     trace = record(encoder, INPUTS)
-    with FlopCounterMode(display=False) as counter:
-        resume(encoder, trace, 1, [Patch(0, [40], torch.ones(1, 32), [44])])
-    counts = counter.get_flop_counts()["Global"]
-    products = sum(n for op, n in counts.items() if str(op) in ("aten.mm", "aten.linear"))
+    counted = products(lambda: resume(encoder, trace, 1, [Patch(0, [40], torch.ones(1, 32), [44])]))
     keys_and_values, the_rest = 2 * (2 * 32 * 16), 2 * (2 * 32 * 32 + 3 * 32 * 48)
-    assert products == 2 * 5 * keys_and_values + (5 + 1) * the_rest
+    assert counted == 2 * 5 * keys_and_values + (5 + 1) * the_rest

@@ -42,3 +42,13 @@ def open_packed(name, device="cpu", precision="float32"):
 
     model, settings = open_model(Catalog().find(name)), EmbedSettings(name, precision=precision)
     return open_encoder(model, settings, "torch", torch.device(device), None)
+
+
+def products(action):
+    """The operations of the linear layers, where torch computes them and not oneDNN."""
+    from torch.utils.flop_counter import FlopCounterMode
+
+    with FlopCounterMode(display=False) as counter:
+        action()
+    counts = counter.get_flop_counts()["Global"]
+    return sum(n for op, n in counts.items() if str(op) in ("aten.mm", "aten.addmm", "aten.linear"))

@@ -96,28 +96,32 @@ class PackedDecoder(Staged[Block, Tree]):
         last: bool = False,
         recall: Recall = lambda keys, values: (keys, values),
     ) -> Tensor:
-        normed, rotation, size = block.first_norm(states), batch.rotation, block.head_size
-        keys, values = recall(
-            _heads(block.key(normed), size, block.key_norm, rotation),
-            _heads(block.value(normed), size),
-        )
+        mixed = _attend(block, batch, block.first_norm(states), last, recall)
         if last:
-            states, normed, *rotation = (
-                rows.index_select(0, batch.distinct) for rows in (states, normed, *rotation)
-            )
-        queries = _heads(block.query(normed), size, block.query_norm, rotation)
-        mixed = (batch.some if last else batch.every)(queries, keys, values, block.scale)
+            states = states.index_select(0, batch.distinct)
         attended = block.merge(mixed).add_(states)
-        normed = block.second_norm(states if block.parallel else attended)
-        inner = self._activate(block.expand(normed))
-        if block.gated:
-            inner.mul_(block.gated(normed))
+        inner = self._expand(block, block.second_norm(states if block.parallel else attended))
         states = attended.add_(block.contract(inner))
         return states.index_select(0, batch.repeats) if last else states
 
     def finish(self, states: Tensor) -> Tensor:
         normed: Tensor = self._parts.norm(states)
         return normed
+
+    def _expand(self, block: Block, normed: Tensor) -> Tensor:
+        inner = self._activate(block.expand(normed))
+        return inner.mul_(block.gated(normed)) if block.gated else inner
+
+
+def _attend(block: Block, batch: Tree, normed: Tensor, last: bool, recall: Recall) -> Tensor:
+    rotation, size = batch.rotation, block.head_size
+    keys, values = recall(
+        _heads(block.key(normed), size, block.key_norm, rotation), _heads(block.value(normed), size)
+    )
+    if last:
+        normed, *rotation = (rows.index_select(0, batch.distinct) for rows in (normed, *rotation))
+    queries = _heads(block.query(normed), size, block.query_norm, rotation)
+    return (batch.some if last else batch.every)(queries, keys, values, block.scale)
 
 
 def _heads(

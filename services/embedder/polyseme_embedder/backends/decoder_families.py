@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from torch import nn
+from torch import Tensor, nn
 
 from polyseme_embedder.backends.dense import LeanDense
 from polyseme_embedder.backends.nonlinear import ACTIVATIONS
@@ -87,18 +87,14 @@ def _neox(layer: Any) -> Block:
     """It has one product, in which each head's query, key and value follow each other."""
     own, joint = layer.attention, layer.attention.query_key_value
 
-    def third(number: int) -> LeanDense:
-        weight, bias = (
-            one
-            if one is None
-            else one.unflatten(0, (-1, 3, own.head_size))[:, number].flatten(0, 1)
-            for one in (joint.weight, joint.bias)
-        )
-        return LeanDense(weight, bias)
+    def thirds(rows: Tensor) -> list[Tensor]:
+        return [one.flatten(0, 1) for one in rows.unflatten(0, (-1, 3, own.head_size)).unbind(1)]
 
+    biases = [None] * 3 if joint.bias is None else thirds(joint.bias)
+    query, key, value = map(LeanDense, thirds(joint.weight), biases)
     return Block(
         layer.input_layernorm,
-        *(third(0), third(1), third(2), own.head_size, own.scaling, _dense(own.dense)),
+        *(query, key, value, own.head_size, own.scaling, _dense(own.dense)),
         layer.post_attention_layernorm,
         *(_dense(layer.mlp.dense_h_to_4h), _dense(layer.mlp.dense_4h_to_h)),
         parallel=layer.use_parallel_residual,

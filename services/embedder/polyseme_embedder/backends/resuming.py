@@ -56,7 +56,7 @@ class Trace:
 def record(encoder: Staged[Any, Any], inputs: Sequence[Input]) -> Trace:
     batch = encoder.pack(inputs, [range(len(one)) for one in inputs])
     trace = Trace(inputs, batch.paths, [encoder.embed(batch)])
-    noting = {"recall": trace.note} if isinstance(encoder, PackedDecoder) else {}
+    noting: dict[str, Any] = {"recall": trace.note} if isinstance(encoder, PackedDecoder) else {}
     for block in encoder.blocks:
         trace.layers.append(encoder.advance(block, batch, trace.layers[-1], **noting))
     return trace
@@ -68,7 +68,7 @@ def resume(encoder: Staged[Any, Any], trace: Trace, layer: int, patches: Sequenc
     causal = isinstance(encoder, PackedDecoder)
     # In a decoder, a patch changes nothing before it.
     spans = [
-        range(min(*one.positions, *one.wanted, max(one.wanted)), max(one.wanted) + 1)
+        range(min([*one.positions, *one.wanted]), max(one.wanted) + 1)
         if causal
         else range(len(trace.inputs[one.input]))
         for one in patches
