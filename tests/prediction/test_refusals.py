@@ -8,6 +8,7 @@ import pytest
 
 from polyseme.activations import EmbedSettings
 from polyseme.errors import ModelError
+from polyseme.models.lent import lend
 from polyseme.requests.prediction import CheckHead, Score, TopWords
 from polyseme_embedder.networks import Networks
 from tests.support.heads import marked
@@ -55,6 +56,29 @@ def test_a_model_without_a_head_is_refused_by_every_kind(
             ask(kind, model, EXAMPLES)
     assert bool(loads) == loaded
     assert not (private_store / "predictions").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:fan_in_fan_out")
+def test_a_classifier_is_known_when_it_is_loaded_or_an_adapter(ask, language_model, tmp_path):
+    import peft
+    from transformers import AutoModelForSequenceClassification
+
+    module = AutoModelForSequenceClassification.from_pretrained(language_model())
+    with pytest.raises(ModelError, match="is a GPT2ForSequenceClassification"):
+        ask(Score, lend(module), EXAMPLES)
+    config = peft.LoraConfig(target_modules=["c_attn"], task_type="SEQ_CLS")
+    peft.get_peft_model(module, config).save_pretrained(tmp_path / "adapter")
+    with pytest.raises(ModelError, match="is an adapter for SEQ_CLS"):
+        ask(Score, str(tmp_path / "adapter"), EXAMPLES)
+
+
+def test_a_head_that_was_made_up_before_the_model_was_given_is_warned_of(engine, language_model):
+    from transformers import AutoModelForMaskedLM
+
+    module = AutoModelForMaskedLM.from_pretrained(language_model("bert", auto="AutoModel"))
+    (warning,) = engine.predict(CheckHead(model=lend(module))).warnings
+    assert "loaded from a BertModel" in warning
 
 
 def test_the_weights_have_the_last_word(ask, language_model, tmp_path):

@@ -1,12 +1,16 @@
 """What a model's configuration tells of its head, before any weights are fetched."""
 
+import json
 import re
 
 from polyseme.errors import ModelError
+from polyseme.models.catalog import ADAPTER
+from polyseme.models.lent import LentSource
 from polyseme_embedder.models import Model
 
 _PREDICTS = re.compile(r"For(CausalLM|MaskedLM|ConditionalGeneration)$|LMHead")
 _LABELS = re.compile(r"For(\w+Classification|QuestionAnswering\w*|MultipleChoice)$")
+_LABELLING_TASKS = ("SEQ_CLS", "TOKEN_CLS", "QUESTION_ANS")
 ADVICE = "Use the language model that it was made from"
 
 
@@ -19,9 +23,9 @@ def refuse_headless(model: Model) -> None:
             "can be asked what they predict"
         )
     # A decoder's head is often its word embeddings, so a classifier would lack no tensor.
-    if any(map(_LABELS.search, model.classes)):
+    if labeller := _labeller(model):
         raise ModelError(
-            f"{info.name} is a {model.classes[0]}, which has no head that predicts words. {ADVICE}"
+            f"{info.name} is {labeller}, which has no head that predicts words. {ADVICE}"
         )
     if info.kind == "encoder" and (model.converted or not info.mask_token):
         raise ModelError(
@@ -30,12 +34,31 @@ def refuse_headless(model: Model) -> None:
         )
 
 
+def _labeller(model: Model) -> str:
+    """What it is, if it gives labels. A loaded model or an adapter has its base's ``classes``."""
+    source, classes = model.source, model.classes
+    if isinstance(source, LentSource):
+        classes = [type(source.module()).__name__]
+    elif source.base and (file := source.file(ADAPTER)):
+        task = json.loads(file.read_bytes()).get("task_type")
+        if task in _LABELLING_TASKS:
+            return f"an adapter for {task}"
+    return next((f"a {name}" for name in classes if _LABELS.search(name)), "")
+
+
 def declares_head(model: Model) -> bool:
     return any(map(_PREDICTS.search, model.classes))
 
 
 def head_warnings(model: Model) -> list[str]:
-    if model.info.kind != "decoder" or declares_head(model) or not model.classes:
+    if declares_head(model) or not model.classes:
+        return []
+    if isinstance(model.source, LentSource):
+        return [
+            f"{model.info.name} was loaded from a {model.classes[0]}, which has no head. Unless "
+            "you have trained the one that it has now, that may be random"
+        ]
+    if model.info.kind != "decoder":
         return []
     return [
         f"{model.info.name} was saved as a {model.classes[0]}, without a head, so its word "
