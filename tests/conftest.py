@@ -51,3 +51,9 @@ def private_store(tmp_path, monkeypatch):
     """No test touches the user's own store."""
     monkeypatch.setenv("POLYSEME_STORE", str(tmp_path / "default-store"))
     return tmp_path / "default-store"
+
+
+@pytest.fixture(autouse=True)
+def _unnoted_models(monkeypatch):
+    """Or what a test's store holds would depend on the age of its model. See tests/startup."""
+    monkeypatch.setattr("polyseme_embedder.remembering.SETTLED_SECONDS", float("inf"))

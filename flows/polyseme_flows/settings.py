@@ -84,6 +84,9 @@ StartToken = Annotated[
 RepeatText = Annotated[
     bool, of_model("give a causal model each text twice, so that it has seen what follows a target")
 ]
+ModelPrecision = Annotated[
+    Precision, of_model("of the model's arithmetic; any other is faster and less exact")
+]
 SavedProbeFile = Annotated[
     File, Setting("write the best layer's probe, for apply-probe", "FILE.safetensors")
 ]
@@ -115,9 +118,7 @@ class ModelSettings:
 class EncoderSettings(ModelSettings):
     """The base for a study that reads vectors: models, layers, pooling, start token, precision."""
 
-    precision: Annotated[
-        Precision, of_model("of the model's arithmetic; any other is faster and less exact")
-    ] = "float32"
+    precision: ModelPrecision = "float32"
 
     def embedding(self, model: str, **changes: Any) -> EmbedSettings:
         return super().embedding(model, **{"precision": self.precision} | changes)

@@ -75,9 +75,9 @@ def test_plain_h5py_reads_a_set_by_its_manifest(clean):
 
 def test_a_later_format_is_refused_and_left_alone(extract, tmp_path):
     plan = tmp_path / "sets" / extract().info.name / "plan.json"
-    later = plan.read_text().replace('"format_version": 1', '"format_version": 2')
+    later = plan.read_text().replace('"format_version": 1', '"format_version": 3')
     plan.write_text(later)
-    with pytest.raises(StoreError, match=r"format version 2.*upgrade"):
+    with pytest.raises(StoreError, match=r"format version 3.*upgrade"):
         extract()
     assert plan.read_text() == later
 
