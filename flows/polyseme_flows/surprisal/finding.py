@@ -1,5 +1,6 @@
 """What the study of surprisal found, in words."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -53,14 +54,18 @@ def _difference(pair: Row) -> str:
     less, more = (pair["condition_a"], pair["condition_b"])[::sign]
     low, high = (sign * pair["low"], sign * pair["high"])[::sign]
     design = f"within {pair['n']:,} item{'s' * (pair['n'] > 1)}" if pair["paired"] else "unpaired"
-    test = "too few groups for a test" if pd.isna(pair["p"]) else _p(pair["p"])
-    size, notes = f"{abs(pair['difference']):.2f} bits", [interval(low, high, ".2f"), test, design]
+    size, notes = (
+        f"{abs(pair['difference']):.2f} bits",
+        [interval(low, high, ".2f"), _p(pair["p"]), design],
+    )
     if pair["p"] < ALPHA:
         return f"a target costs {size} more in {more} than in {less}{aside(*notes)}"
     return f"{more} and {less} are not shown to differ: {size} more in the first{aside(*notes)}"
 
 
 def _p(value: float) -> str:
+    if math.isnan(value):
+        return "no test is possible"
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 

@@ -55,7 +55,8 @@ class Job:
 
     @cached_property
     def mask_id(self) -> int:
-        found: int = self.model.tokenizer.backend.token_to_id(self.model.info.mask_token)
+        found = self.model.tokenizer.backend.token_to_id(self.model.info.mask_token)
+        assert found is not None, "a model without a mask is causal, or has been refused"
         return found
 
     @cached_property

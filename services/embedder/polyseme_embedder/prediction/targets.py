@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from polyseme.corpus import Example
 from polyseme_embedder.alignment import AlignedText, Aligner, TextTargets, group_by_text
 from polyseme_embedder.prediction.job import Job
-from polyseme_embedder.tokenizing import Encoded
+from polyseme_embedder.tokens import Encoded
 from polyseme_embedder.windows import Window
 
 # Weights times tokens, as for a set's shards, and the fewest and most tokens.
