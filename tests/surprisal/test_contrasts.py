@@ -45,7 +45,8 @@ def test_between_single_targets_it_is_welchs_test(groups):
     (row,) = contrasts(rows, "ab").to_dict("records")
     assert_is(row, stats.ttest_ind(bits[7:], bits[:7], equal_var=False))
     assert not row["paired"]
-    expected = stats.ttest_1samp(bits[:7], 0).confidence_interval()
+    mean = bits[:7].mean()
+    expected = np.exp(stats.t.interval(0.95, 6, np.log(mean), stats.sem(bits[:7]) / mean))
     assert tuple(means(rows, "ab")[["low", "high"]].iloc[0]) == pytest.approx(tuple(expected))
 
 

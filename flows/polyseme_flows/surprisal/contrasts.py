@@ -33,7 +33,7 @@ class _Tested(NamedTuple):
 def means(rows: pd.DataFrame, conditions: Sequence[str]) -> pd.DataFrame:
     found = []
     for condition, own in _sides(rows, conditions).items():
-        bits, corrected = (intervals.mean(own[name], own["unit"]) for name in MEASURES[:2])
+        bits, corrected = (_mean(own[name], own["unit"]) for name in MEASURES[:2])
         found.append(
             {"condition": condition, "bits": bits.value, "low": bits.low, "high": bits.high}
             | {"n": len(own), "n_groups": own["unit"].nunique()}
@@ -61,6 +61,13 @@ def contrasts(rows: pd.DataFrame, conditions: Sequence[str]) -> pd.DataFrame:
     ]
     table = pd.DataFrame(found, columns=list(_CONTRAST)).astype(_CONTRAST)
     return table.assign(p=holm(table["p_raw"]))
+
+
+def _mean(bits: "pd.Series[float]", units: "pd.Series[int]") -> Estimate:
+    """On the log scale: bits are skewed and never negative, so Student's own is too short above."""
+    value, _, high = intervals.mean(bits, units)
+    factor = math.exp((high - value) / value) if value else math.nan
+    return Estimate(value, value / factor, value * factor)
 
 
 def _sides(rows: pd.DataFrame, conditions: Sequence[str]) -> dict[str, pd.DataFrame]:

@@ -15,7 +15,7 @@ _LONGEST, _MOST_LINES = 16, 20
 
 def condition_means(means: pd.DataFrame, items: pd.DataFrame | None, names: Names) -> Figure:
     shown = list(means["condition"].unique())[: lines_that_fit(50, len(names))]
-    figure, row = panels(len(names), lines=len(shown), sharey=True)
+    figure, row = panels(len(names), lines=len(shown), sharex=True, sharey=True)
     for axes, (rows, name, own) in zip(row, each_model(means, names), strict=True):
         if items is not None:
             each = items[items["model"].isin(rows["model"]) & items["condition"].isin(shown)]
@@ -24,6 +24,10 @@ def condition_means(means: pd.DataFrame, items: pd.DataFrame | None, names: Name
             axes.plot(each["bits"], at, "|", color=CONTROL, ms=4, alpha=0.5)
         _dots(axes, rows.set_index("condition").reindex(shown), "bits", own, list(map(_cut, shown)))
         axes.set(xlabel="Surprisal (bits)", title=name)
+    # The interval of two or three items would leave no room for the rest.
+    low, high = axes.get_xlim()
+    if high > (widest := 4 * means["bits"].max()) > 0:
+        axes.set_xlim(max(low, 0), widest)
     return figure
 
 
@@ -32,7 +36,7 @@ def differences(pairs: pd.DataFrame, names: Names) -> Figure:
     keys = ["condition_a", "condition_b"]
     sizes = pairs["difference"].abs().groupby([pairs[key] for key in keys], sort=False).max()
     shown = sizes.index[sizes.rank(method="first", ascending=False) <= most_pairs(len(names))]
-    figure, row = panels(len(names), lines=len(shown), sharey=True)
+    figure, row = panels(len(names), lines=len(shown), sharex=True, sharey=True)
     for axes, (rows, name, own) in zip(row, each_model(pairs, names), strict=True):
         axes.axvline(0, color=CONTROL, lw=0.8)
         labels = [f"{_cut(b)} \N{MINUS SIGN} {_cut(a)}" for a, b in shown]

@@ -126,11 +126,13 @@ def _methods(page: Page, result: Result) -> None:
     if tables["surprisal"]["flags"].str.contains("windowed").any():
         sizes = listed(parts["window"].split("+"))
         page.methods(f"Long texts were read in windows of {sizes} tokens that overlap by half.")
-    page.methods(f"Intervals of means are from a jackknife over each {group or 'text'}.")
+    page.methods(
+        f"Intervals of means are from a jackknife over each {group or 'text'}, on the log scale."
+    )
     if len(pairs := tables.get("contrasts", pd.DataFrame())):
         tests = {
             True: f"a paired t test of the means of each {group}",
-            False: "Welch's test with that jackknife",
+            False: "Welch's test with such a jackknife",
         }
         used = " or, where they shared too few, by ".join(
             test for paired, test in tests.items() if paired in set(pairs["paired"])

@@ -3,11 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from polyseme.activations import Precision
 from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import File, Setting
-from polyseme_flows.settings import Reading, StartToken, Targets, about_models, of_model
+from polyseme_flows.settings import (
+    ModelPrecision,
+    Reading,
+    StartToken,
+    Targets,
+    about_models,
+    of_model,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,9 +31,7 @@ class SurprisalSettings:
         int, of_model("the most tokens that the model sees (default: its own limit)", "N")
     ] = 0
     start_token: StartToken = True
-    precision: Annotated[
-        Precision, of_model("of the model's arithmetic; any other is faster and less exact")
-    ] = "float32"
+    precision: ModelPrecision = "float32"
     reading: Reading = DEFAULT_OPTIONS
 
     def __post_init__(self) -> None:
