@@ -1,6 +1,6 @@
 // Which uses are shown, in which colours, and by which projection.
 import type { RefObject } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { modelName, setOf, useScene } from "./scene";
 import { unzoomed, type View } from "./view";
 
@@ -102,7 +102,7 @@ interface EntryProps {
 /** It takes effect on Enter, on leaving it, or on being emptied. */
 function Entry({ label, value, hint, field, onGiven }: EntryProps) {
   const [draft, setDraft] = useState(value);
-  useEffect(() => setDraft(value), [value]);
+  useLayoutEffect(() => setDraft(value), [value]);
   return (
     <label class={label.toLowerCase()}>
       {label}
@@ -124,7 +124,7 @@ function Entry({ label, value, hint, field, onGiven }: EntryProps) {
 
 function useShortcuts(search: RefObject<HTMLInputElement | null>) {
   const { view, change, sets } = useScene();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent) => {
       const typing = (event.target as Element).matches("textarea, select, input:not([type=range])");
       // Many keyboards make a bracket with AltGr, which counts as Ctrl and Alt.

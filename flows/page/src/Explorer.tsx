@@ -1,5 +1,5 @@
 // Asks for what several parts of the page need, and lays them out.
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { type Answers, HIDDEN, unpacked, useAnswer } from "./api";
 import { Concordance } from "./Concordance";
 import { Controls } from "./Controls";
@@ -25,13 +25,13 @@ export function Explorer({ view, change, offered }: Props) {
   const asked = { view: { panes: scope(view).panes.slice(0, 1), corpus: view.corpus } };
   const answer = useAnswer("corpus", asked, round);
   const [corpus, setCorpus] = useState<Answers["corpus"]>();
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!answer.value || answer.waiting) return;
     const { name, colour, columns } = answer.value;
     const known = view.colour === "" || columns.includes(view.colour ?? "");
     setCorpus(answer.value);
     change({ corpus: name, colour: known ? view.colour : colour });
-  }, [answer.value]);
+  }, [answer.value, view.colour === null]);
 
   if (corpus) return <Laid {...{ view, change, offered, corpus, round, refresh }} />;
   return (
@@ -71,7 +71,7 @@ function Laid(props: Props & Pick<Scene, "corpus" | "round" | "refresh">) {
       <div class="explorer">
         <Header title={offered.title} choosing={!offered.opened.length} />
         <Controls />
-        <main>
+        <main class={view.panes.length > 1 ? "two" : "one"}>
           <div class="maps">
             {view.panes.map((pane, at) => (
               <MapPane key={`${at} ${pane.set}`} pane={pane} at={at} />

@@ -1,5 +1,5 @@
 // Gives a label to the selection, takes it back, and exports the corpus.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { ask, download } from "./api";
 import { Problem, useAction } from "./Status";
 import { counted, useScene } from "./scene";
@@ -10,7 +10,7 @@ export function Labelling() {
   const action = useAction();
   const [column, setColumn] = useState("");
   const [value, setValue] = useState("");
-  useEffect(() => setColumn(view.colour || "label"), [view.colour]);
+  useLayoutEffect(() => setColumn(view.colour || "label"), [view.colour]);
 
   const chosen = selected.length || view.use === null ? selected : [view.use];
   const send = (path: string, request: object) => ask(path, JSON.stringify(request));

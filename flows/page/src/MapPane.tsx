@@ -1,5 +1,5 @@
 // One model's map at one layer.
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { HIDDEN, unpacked, useAnswer } from "./api";
 import { stepped, useCamera } from "./camera";
 import { Hovered, Marks } from "./Marks";
@@ -33,18 +33,18 @@ export function MapPane({ pane, at }: { pane: Pane; at: number }) {
   };
   const listener = useRef(listening);
   listener.current = listening;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opened = canvas.current && openPlot(canvas.current, () => listener.current);
     setPlot(opened);
     return () => opened?.close();
   }, []);
-  useEffect(() => plot?.loopOnDrag(looping), [plot, looping]);
+  useLayoutEffect(() => plot?.loopOnDrag(looping), [plot, looping]);
 
   const picture = useMemo(() => {
     const colours = shown.value?.legend.map((entry) => entry.colour);
     return points && codes && colours ? { points, codes, colours, selected } : undefined;
   }, [points, codes, selected]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (picture) plot?.show(picture);
   }, [plot, picture]);
 
@@ -76,12 +76,6 @@ export function MapPane({ pane, at }: { pane: Pane; at: number }) {
             onInput={(event) => adjust({ layer: set.layers[Number(event.currentTarget.value)] })}
           />
         </label>
-        <button type="button" aria-pressed={looping} onClick={() => setLooping(!looping)}>
-          Lasso
-        </button>
-        <button type="button" disabled={!pane.window} onClick={() => adjust({ window: null })}>
-          Whole
-        </button>
       </div>
       <div class={picture && plot ? "map" : "map blank"}>
         <canvas
@@ -92,6 +86,14 @@ export function MapPane({ pane, at }: { pane: Pane; at: number }) {
         />
         {plot && picture && <Marks picture={picture} window={camera.inSight} pane={pane} at={at} />}
         <p class="caption">{answer.value?.caption}</p>
+        <div class="tools joined" hidden={!plot}>
+          <button type="button" aria-pressed={looping} onClick={() => setLooping(!looping)}>
+            Lasso
+          </button>
+          <button type="button" disabled={!pane.window} onClick={() => adjust({ window: null })}>
+            Whole map
+          </button>
+        </div>
         <Hovered use={hovered} />
         <div class="notice">
           {plot === null && (

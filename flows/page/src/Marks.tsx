@@ -1,6 +1,6 @@
 // What is drawn over a map: the open use with its neighbours, and the typed sentence's path.
 import { useEffect, useState } from "preact/hooks";
-import { HIDDEN, type Line, useAnswer } from "./api";
+import { type Answers, HIDDEN, type Line, useAnswer } from "./api";
 import { Marked } from "./Lines";
 import type { Picture } from "./plot";
 import { useScene } from "./scene";
@@ -37,6 +37,7 @@ export function Marks(props: { picture: Picture; window: Window; pane: Pane; at:
   const tried = typed[props.at]?.value;
   const path = tried?.landings.map(({ layer, x, y }) => ({ layer, ...spot(x, y) })) ?? [];
   const here = path.find(({ layer }) => layer === props.pane.layer);
+  const named = legible(tried?.landings ?? [], props.pane.layer, (top - bottom) / 20);
   const [open] = view.use === null ? [] : spotOf(view.use);
   return (
     <svg class="marks" aria-hidden="true">
@@ -46,9 +47,11 @@ export function Marks(props: { picture: Picture; window: Window; pane: Pane; at:
         <g key={layer} class="path">
           <line x1={x} y1={y} x2={path[step + 1]?.x ?? x} y2={path[step + 1]?.y ?? y} />
           <circle cx={x} cy={y} r={2} />
-          <text x={x} y={y} dx={layer === here?.layer ? 10 : 4} dy={-4}>
-            {layer}
-          </text>
+          {named.has(layer) && (
+            <text x={x} y={y} dx={4} dy={-4}>
+              {layer}
+            </text>
+          )}
         </g>
       ))}
       {here && spokes(here, tried?.neighbours)}
@@ -59,6 +62,15 @@ export function Marks(props: { picture: Picture; window: Window; pane: Pane; at:
       )}
     </svg>
   );
+}
+
+/** The layers whose numbers would cover neither each other nor the star. */
+function legible(landings: Answers["typed"]["landings"], current: number, room: number) {
+  const taken = landings.filter(({ layer }) => layer === current);
+  for (const own of landings) {
+    if (taken.every(({ x, y }) => Math.hypot(x - own.x, y - own.y) > room)) taken.push(own);
+  }
+  return new Set(taken.slice(1).map(({ layer }) => layer));
 }
 
 /** The sentence under the pointer, once that has come to rest. */

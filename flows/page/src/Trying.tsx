@@ -1,8 +1,8 @@
 // A sentence of the user's own, and what each model makes of its marked word.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Answers, ask, useAnswer } from "./api";
 import { Lines } from "./Lines";
-import { Status } from "./Status";
+import { Status, sentence } from "./Status";
 import { modelName, placed, setOf, useScene } from "./scene";
 import { type Pane, projection, scope } from "./view";
 
@@ -12,7 +12,7 @@ const MOST_WORDS = 80;
 export function Trying() {
   const { view, change } = useScene();
   const [draft, setDraft] = useState(view.sentence);
-  useEffect(() => setDraft(view.sentence), [view.sentence]);
+  useLayoutEffect(() => setDraft(view.sentence), [view.sentence]);
   const give = (event: Event) => {
     event.preventDefault();
     change({ sentence: draft.trim() });
@@ -22,7 +22,9 @@ export function Trying() {
   const warm = () => {
     for (const pane of warmed.current ? [] : view.panes) {
       const body = JSON.stringify({ view: { ...projection(view), sentence: "A [[word]]" }, pane });
-      for (const path of ["typed", "substitutes"]) ask(path, body).catch(() => {});
+      // Substitutes first: they need the model's head, which is loaded together with the rest.
+      const quietly = (path: string) => ask(path, body).catch(() => {});
+      quietly("substitutes").then(() => quietly("typed"));
     }
     warmed.current = true;
   };
@@ -97,7 +99,11 @@ function Tried({ pane, at }: { pane: Pane; at: number }) {
             {name} <span class="quiet">reads {value.tokens.join(" ")}</span>
           </h3>
           {value.verdict && !repeats && <Verdict {...value.verdict} />}
-          <Status of={substitutes} retry={refresh} />
+          {substitutes.fault?.status === 400 ? (
+            <p class="quiet">{sentence(substitutes.fault.message)}</p>
+          ) : (
+            <Status of={substitutes} retry={refresh} />
+          )}
           {substitutes.value && (
             <p class="substitutes">
               <b>Substitutes{set.causal && ", from the words before"}</b>{" "}

@@ -1,5 +1,5 @@
 // What the server answers. explore/routes.py has the same shapes.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export interface SetInfo {
   name: string;
@@ -117,7 +117,7 @@ export function useAnswer<Path extends keyof Answers>(
   const [answer, setAnswer] = useState<Own>({});
   const body = request && JSON.stringify(request);
   const to = `${round} ${body}`;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!body) return setAnswer({});
     const stop = new AbortController();
     const take = (next: (last: Own) => Own) => stop.signal.aborted || setAnswer(next);

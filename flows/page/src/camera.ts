@@ -1,5 +1,5 @@
 // Keeps a map's zoom and its pane's `window` the same, and moves both by keyboard.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Plot, WHOLE } from "./plot";
 import type { Window } from "./view";
 
@@ -34,10 +34,11 @@ export function useCamera(
   const latest = useRef({ wanted, onSettled, timer: 0 });
   Object.assign(latest.current, { wanted, onSettled });
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!plot || !canvas) return;
-    // It is called at once, and again whenever the map's shape changes.
-    const observer = new ResizeObserver(() => plot.look(wanted ?? WHOLE));
+    const look = () => plot.look(wanted ?? WHOLE);
+    look();
+    const observer = new ResizeObserver(look);
     observer.observe(canvas);
     return () => observer.disconnect();
   }, [plot, String(wanted)]);
@@ -47,10 +48,10 @@ export function useCamera(
     const own = latest.current;
     clearTimeout(own.timer);
     own.timer = setTimeout(() => {
-      if (!frames(window, own.wanted ?? WHOLE)) own.onSettled(rounded(window));
+      if (plot && !frames(plot.window, own.wanted ?? WHOLE)) own.onSettled(rounded(plot.window));
     }, SETTLE_MS);
   };
-  useEffect(() => () => clearTimeout(latest.current.timer), []);
+  useLayoutEffect(() => () => clearTimeout(latest.current.timer), []);
   return { inSight, onMove };
 }
 

@@ -28,19 +28,20 @@ function App() {
   }
   const view = completed(asked, offered.value);
   if (!view) return <Chooser sets={offered.value.sets} missed={asked.panes.length > 0} />;
-  return <Opened view={view} setView={setAsked} offered={offered.value} />;
+  const { value } = offered;
+  const change: Change = (changes) =>
+    setAsked((last) => ({ ...(completed(last, value) ?? last), ...changes }));
+  return <Opened view={view} change={change} offered={value} />;
 }
 
-function Opened(props: { view: View; setView: (view: View) => void; offered: Answers["sets"] }) {
-  const { view, setView, offered } = props;
-  const address = toAddress(view);
+function Opened(props: { view: View; change: Change; offered: Answers["sets"] }) {
+  const address = toAddress(props.view);
   useEffect(() => {
     // Browsers refuse to have the address changed many times in a second.
     const soon = setTimeout(() => history.replaceState(null, "", address), 100);
     return () => clearTimeout(soon);
   }, [address]);
-  const change: Change = (changes) => setView({ ...view, ...changes });
-  return <Explorer key={view.panes[0]?.set} view={view} change={change} offered={offered} />;
+  return <Explorer key={props.view.panes[0]?.set} {...props} />;
 }
 
 /** With what the command opened, where the address names nothing. Null if it names what is not here. */

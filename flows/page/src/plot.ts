@@ -55,7 +55,7 @@ export class Plot {
       backgroundColor: "#ffffff",
       lassoColor: "#1c1c1c",
       lassoMinDelay: 0,
-      opacityInactiveScale: 0.3,
+      opacityInactiveScale: 0.2,
       pointOutlineWidth: 0,
       pointSizeSelected: 1,
       deselectOnDblClick: false,

@@ -15,10 +15,12 @@ from polyseme_flows.explore.library import Library
 from polyseme_flows.explore.routes import routes
 
 PAGE = Path(__file__).with_name("static")
+#: A selection of two million uses fits.
+_MOST_BYTES = 20_000_000
 
 
 def application(library: Library, guard: Guard) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, max_body_size=_MOST_BYTES)
 
     @app.middleware("http")
     async def guarded(

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from polyseme.errors import InputError
-from polyseme.readers.condition_syntax import equals
 from polyseme.readers.numbers import as_number, is_missing
 from polyseme_flows.explore.labelled import Mask
 
@@ -62,7 +61,7 @@ def colouring(columns: pd.DataFrame, column: str, shown: Mask) -> Colouring:
     codes, entries = by(column, values, cells.codes, shown)
     rest = np.flatnonzero(codes == len(entries))
     only_empty = not any(values[at] for at in np.intersect1d(rest, cells.codes[shown]))
-    last = ("no value", _REST, equals(column, "")) if only_empty else ("other", _REST, "")
+    last = ("no value", _REST, _equals(column, "")) if only_empty else ("other", _REST, "")
     return _counted(codes[cells.codes], [*entries, last], shown)
 
 
@@ -77,7 +76,7 @@ def _by_value(column: str, values: list[str], cells: np.ndarray, shown: Mask) ->
     codes = np.full(len(values), len(commonest), np.uint8)
     codes[commonest] = range(len(commonest))
     named = zip((values[at] for at in commonest), _CLASSES, strict=False)
-    return codes, [(value, colour, equals(column, value)) for value, colour in named]
+    return codes, [(value, colour, _equals(column, value)) for value, colour in named]
 
 
 def _by_range(column: str, values: list[str], cells: np.ndarray, shown: Mask) -> _Coded:
@@ -88,12 +87,22 @@ def _by_range(column: str, values: list[str], cells: np.ndarray, shown: Mask) ->
     shares = np.arange(len(_STEPS)) / len(_STEPS)
     edges = [*np.unique(np.quantile(known, shares, method="lower")).tolist(), np.inf]
     colours = (_STEPS[round(at)] for at in np.linspace(0, len(_STEPS) - 1, len(edges) - 1))
-    name, entries = "`{}`".format(column.replace("`", "``")), []
+    name, entries = _written(column), []
     for (low, high), colour in zip(pairwise(edges), colours, strict=True):
         where = f"{name} >= {low!r}" + f" and {name} < {high!r}" * (high < np.inf)
         entries.append((f"{low:.4g} to {known[known < high].max():.4g}", colour, where))
     codes = (np.searchsorted(edges, numbers, side="right") - 1).clip(0, len(entries))
     return codes.astype(np.uint8), entries
+
+
+def _equals(column: str, value: str) -> str:
+    return "{} = '{}'".format(_written(column), value.replace("'", "''"))
+
+
+def _written(column: str) -> str:
+    """As a person would type it in a filter: between backticks only if it must be."""
+    plain = column.isidentifier() and column not in ("and", "or", "not", "in")
+    return column if plain else "`{}`".format(column.replace("`", "``"))
 
 
 def _counted(

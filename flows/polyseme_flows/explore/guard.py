@@ -18,8 +18,6 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-#: A selection of two million uses fits.
-_MOST_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -33,15 +31,11 @@ class Guard:
         host = headers.get("host", "").lower()
         if not self._is_ours(host):
             return 403, "this explorer does not go by that name. Start it with --allow-host NAME"
-        if headers.get("origin", f"http://{host}").lower() not in (
-            f"http://{host}",
-            f"https://{host}",
-        ):
+        origin = headers.get("origin")
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return 403, "this explorer answers only its own page"
         if path.startswith("/api/") and self.tokens and not self._has_token(headers):
             return 401, "this explorer needs its token"
-        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _MOST_BYTES:
-            return 413, f"a request must state its length, of at most {_MOST_BYTES:,} bytes"
         return None
 
     def _is_ours(self, host: str) -> bool:

@@ -1,5 +1,6 @@
 """The uses with their edits, and which of them a search and a filter keep."""
 
+import threading
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -17,6 +18,8 @@ Mask = NDArray[np.bool_]
 
 #: The columns that name the word which a row is a use of.
 _WORDS = ("lemma", "word", "target", "expression", "verb")
+#: The page asks about a new filter several times at once, and pyparsing is not safe in threads.
+_FILTERING = threading.Lock()
 
 
 class Shown(NamedTuple):
@@ -29,7 +32,7 @@ class Labelled:
     def __init__(self, uses: Uses, edits: Mapping[str, Edit]) -> None:
         self.uses, self.edits = uses, edits
         self.labels = edited(uses.labels, edits.values())
-        self.shown = lru_cache(8)(self._shown)
+        self._remembered = lru_cache(8)(self._shown)
 
     @cached_property
     def columns(self) -> pd.DataFrame:
@@ -40,6 +43,10 @@ class Labelled:
 
     def of(self, number: int) -> dict[str, str]:
         return {str(name): cells.iat[number] for name, cells in self.labels.items()}
+
+    def shown(self, search: str, where: str) -> Shown:
+        with _FILTERING:
+            return self._remembered(search, where)
 
     def _shown(self, search: str, where: str) -> Shown:
         mask, notes = self._found(search.strip())

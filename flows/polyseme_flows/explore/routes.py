@@ -144,6 +144,7 @@ def _keeping(router: APIRouter, library: Library, typed: Typed) -> None:
         if not (mask := library.shown(view).mask).any():
             raise InputError("no use is shown, so there is no figure")
         colours = colouring(library.labelled(view).columns, view.colour, mask)
+        view.selection = _chosen(library, view)
         panels = [
             Panel(
                 pane,

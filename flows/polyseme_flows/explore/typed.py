@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.activations import EmbedSettings, InlineVectors, SetInfo
 from polyseme.corpus import Example
-from polyseme.errors import InputError
+from polyseme.errors import InputError, ModelError
 from polyseme.progress import OnProgress, silent
 from polyseme.readers.marks import remove_marks
 from polyseme.readers.rows import RowError
@@ -20,7 +20,7 @@ from polyseme_flows.explore.jobs import Jobs
 from polyseme_flows.explore.library import Library, Offer
 from polyseme_flows.explore.view import Pane, View
 
-_SUBSTITUTES = 10
+_WORDS = 10
 _CLASSES_SHOWN = 3
 
 
@@ -43,7 +43,9 @@ class Typed:
         self._library = library
         self._vectors = Jobs[InlineVectors]("Running the model", 16)
         self._words = Jobs[list[dict[str, Any]]]("Finding substitutes", 16)
+        #: Both hold names of sets.
         self._same_weights: set[str] = set()
+        self._headless: set[str] = set()
 
     def vectors(self, sentence: str, pane: Pane) -> InlineVectors:
         """Made as the set's own were, at its layers and at the probe's."""
@@ -85,23 +87,28 @@ class Typed:
     def substitutes(self, sentence: str, pane: Pane) -> list[dict[str, Any]]:
         example, offer = marked(sentence), self._library.offer(pane.set)
         if offer.info.settings.random_weights is not None:
-            raise InputError("these vectors are of an untrained model, which has no substitutes")
+            raise InputError("an untrained model has no substitutes")
+        return self._words.result((sentence, pane.set), lambda _: self._predicted(example, offer))
 
-        def predict(on_progress: OnProgress) -> list[dict[str, Any]]:
-            embedder, settings = self._library.embedder, self._settings(offer)
-            request = TopWords(
-                model=settings.model,
-                corpus=embedder.upload([example]),
-                precision=settings.precision,
-                top=_SUBSTITUTES,
-            )
+    def _predicted(self, example: Example, offer: Offer) -> list[dict[str, Any]]:
+        headless = InputError("this model has no head that predicts words, and so no substitutes")
+        if offer.info.name in self._headless:
+            raise headless
+        embedder, settings = self._library.embedder, self._settings(offer)
+        corpus, precision = embedder.upload([example]), settings.precision
+        request = TopWords(model=settings.model, corpus=corpus, precision=precision, top=_WORDS)
+        try:
             tables = embedder.predict(request).tables
-            if reason := tables["targets"]["reason"].item():
-                raise InputError(reason)
-            words = tables["words"][["word", "probability"]].itertuples(index=False)
-            return [{"word": word, "probability": probability} for word, probability in words]
-
-        return self._words.result((sentence, pane.set), predict)
+        except ModelError as error:
+            if "no head" not in str(error):
+                raise
+            # The embedder reads the weights to find that out.
+            self._headless.add(offer.info.name)
+            raise headless from error
+        if reason := tables["targets"]["reason"].item():
+            raise InputError(reason)
+        words = tables["words"][["word", "probability"]].itertuples(index=False)
+        return [{"word": word, "probability": probability} for word, probability in words]
 
     def _probe(self, offer: Offer) -> SavedProbe | None:
         probe = self._library.opened.probe

@@ -1,5 +1,7 @@
 """Fit one layer's lens: principal components, or t-SNE."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -14,7 +16,7 @@ MOST_ANCHORS = 3000
 _COMPONENTS = 50
 _PERPLEXITY = 30
 #: Of a large map, this share of the points lies within the frame. A few far ones would shrink it.
-_FRAMED = 0.999
+_FRAMED = 0.9998
 _FRAME = 0.92
 
 Fitted = tuple[Lens, Vectors]

@@ -1,5 +1,7 @@
 """A set's uses as points in a plane at each layer. Each layer is kept as soon as it is done."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from functools import partial

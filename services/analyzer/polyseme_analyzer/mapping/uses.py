@@ -51,3 +51,4 @@ def _write(kept: Kept, corpus: str, on_progress: OnProgress, folder: Path) -> No
     }
     for name, table in tables.items():
         table.to_parquet(folder / f"{name}.parquet", index=False)
+    on_progress(Progress("Reading the sentences", 2, 2, "steps"))
