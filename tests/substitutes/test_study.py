@@ -1,6 +1,7 @@
 """The study on tiny models, against plain transformers."""
 
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -93,10 +94,17 @@ def test_a_causal_model_sees_only_the_left_and_that_is_said(tmp_path):
     assert "sees only the text to the left" in found.save(tmp_path).read_text()
 
 
-def test_a_model_that_would_end_no_word_has_empty_lists(language_model, tmp_path):
-    found = polyseme.substitutes(USES.drop(index=6), language_model("gpt2"), top=1)
+def test_a_model_that_would_end_no_word_is_warned_of(language_model):
+    found = polyseme.substitutes(USES, language_model("gpt2"), top=1)
+    assert [own for own in found.warnings if "would go on spelling" in own]
+
+
+def test_a_model_with_no_word_to_offer_has_empty_lists(tmp_path):
+    """Its tokens are single bytes, so none begins with a space."""
+    model = Path(__file__).parents[1] / "formats" / "v1" / "project" / "models" / "writer"
+    found = polyseme.substitutes(USES, model)
     assert found.tables["substitutes"].empty
-    assert [own for own in found.warnings if "no whole word of one token for 6 of 6" in own]
+    assert [own for own in found.warnings if "no whole word of one token for 7 of 7" in own]
     assert found.tables["words"]["p"][0] > 0.05
     found.save(tmp_path)
 
@@ -125,7 +133,7 @@ def test_refusals(options, cause):
         polyseme.substitutes(USES, "absent/model", **options)
 
 
-def test_a_real_model_restores_the_word_and_tells_its_senses(shared_data):
+def test_a_real_model_sometimes_restores_the_word_itself(shared_data):
     file = shared_data / "coarsewsd" / "crane" / "test.data.txt"
     found = polyseme.substitutes(file, "google-bert/bert-base-uncased", where="row < 16")
     uses, listed = found.tables["uses"], found.tables["substitutes"]

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from polyseme.activations import Precision
 from polyseme.readers.options import DEFAULT_OPTIONS, ReadOptions
 from polyseme.settings import File, Setting
-from polyseme_flows.settings import Source, StartToken, about_models, of_model
+from polyseme_flows.settings import ModelPrecision, Source, StartToken, about_models
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,9 +29,7 @@ class MinimalPairsSettings:
         str, Setting("pairs that are no independent evidence, such as an item's", "COLUMN")
     ] = ""
     start_token: StartToken = True
-    precision: Annotated[
-        Precision, of_model("of the model's arithmetic; any other is faster and less exact")
-    ] = "float32"
+    precision: ModelPrecision = "float32"
     reading: Annotated[
         ReadOptions,
         Setting(section="reading the pairs", only=("sheet", "encoding", "strict", "where", "by")),

@@ -15,6 +15,9 @@ from polyseme_flows.steps.tables import Row, Tables, of
 
 ALPHA = 0.05
 _NAMED = 3
+_FLAGS = {flag: FLAG_MEANINGS[flag] for flag in ("overrun", "windowed")} | {
+    "unfinished": "only substitutes that the model would go on spelling, which may be no words"
+}
 
 
 def ranked_words(tables: Tables, model: str) -> list[str]:
@@ -112,9 +115,9 @@ def cautions(tables: Tables, found: Mapping[str, Substitutes], shuffles: int) ->
                 f"{model} sees only the text to a target's left, which for {count:,} of "
                 f"{len(uses):,} targets is under three words. A masked model sees both sides"
             )
-        for flag in ("overrun", "windowed"):
+        for flag, meaning in _FLAGS.items():
             if count := found[model].targets["flags"].str.contains(flag).sum():
-                yield f"with {model}, {count:,} targets have {FLAG_MEANINGS[flag]}"
+                yield f"with {model}, {count:,} targets have {meaning}"
     tested = tables["words"]["word"].nunique() if "words" in tables else 0
     if shuffles and tested / (shuffles + 1) >= ALPHA:
         yield f"{shuffles:,} shuffles cannot give a corrected p below {ALPHA}: give {20 * tested:,}"

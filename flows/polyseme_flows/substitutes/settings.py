@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from polyseme.activations import DEFAULT_MODEL, Precision
+from polyseme.activations import DEFAULT_MODEL
 from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.requests.prediction import MOST_WORDS
 from polyseme.settings import File, Setting
-from polyseme_flows.settings import Reading, Seed, StartToken, Targets, about_models, of_model
+from polyseme_flows.settings import ModelPrecision, Reading, Seed, StartToken, Targets, about_models
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,9 +34,7 @@ class SubstitutesSettings:
     ] = 0
     seed: Seed = 0
     start_token: StartToken = True
-    precision: Annotated[
-        Precision, of_model("of the model's arithmetic; any other is faster and less exact")
-    ] = "float32"
+    precision: ModelPrecision = "float32"
     reading: Reading = DEFAULT_OPTIONS
 
     def __post_init__(self) -> None:
