@@ -1,11 +1,12 @@
 """Do kept rewordings keep the facts? A blind comparison of the default with the judge alone.
 
-    python benchmarks/rewordings.py draw ENGLISH FOLDER [--rows 200] [--seed 1]
+    python benchmarks/rewordings.py draw ENGLISH FOLDER [--rows 250] [--seed 1]
     python benchmarks/rewordings.py score FOLDER
 
 ENGLISH is AStitchInLanguageModels' English. Its expressions with four uses of each kind served to
-develop the method, and are left out. `draw` writes blind.csv, with both methods' rewordings
-shuffled, and key.csv. Without reading the key, give each row of blind.csv a `label`:
+develop the method, and are left out, as are the 200 rows on which its defaults were chosen.
+`draw` writes blind.csv, with both methods' rewordings shuffled, and key.csv. Without reading the
+key, give each row of blind.csv a `label`:
 
     fact   it asserts what the source does not, or contradicts it, or loses one of its claims
     poor   no fact changes, but it is ungrammatical or garbled, or the target has another use
@@ -27,7 +28,11 @@ from polyseme_flows.services import Endpoints, services_at
 from polyseme_flows.steps.criteria import Criteria
 
 _SAMPLE = 100
-_METHODS = {"default": {}, "judge alone": {"fact_check": False, "openings": 0}}
+_ALONE = {"fact_check": False, "openings": 0, "copy_penalties": (1.0, 2.0), "num_beams": 4}
+#: Each method's settings, and its share of the rows. The judge alone needs fewer for its sample.
+_METHODS = {"default": ({}, 1), "judge alone": (_ALONE, 0.3)}
+#: The defaults were chosen on so many of the shuffled rows.
+_SPENT = 200
 
 
 def fresh_rows(english: str, count: int, seed: int) -> pd.DataFrame:
@@ -36,17 +41,19 @@ def fresh_rows(english: str, count: int, seed: int) -> pd.DataFrame:
     rows = rows[rows["usage"].isin(["literal", "idiomatic"])].drop_duplicates("sentence")
     rows = rows[rows["sentence"].str.split().str.len().between(6, 30)].sort_values("sentence")
     rarer = rows.groupby(["expression", "usage"]).size().unstack(fill_value=0).min(axis=1)
-    return rows[rows["expression"].map(rarer) < 4].sample(frac=1, random_state=seed).head(count)
+    rows = rows[rows["expression"].map(rarer) < 4].sample(frac=1, random_state=1).iloc[_SPENT:]
+    return rows.sample(frac=1, random_state=seed).head(count)
 
 
 def draw(english: str, folder: Path, count: int, seed: int) -> None:
     examples = polyseme.read_corpus(fresh_rows(english, count, seed)).examples
-    sources, services = dict(enumerate(map(sentence_of, examples))), services_at(Endpoints())
+    services = services_at(Endpoints())
     folder.mkdir(parents=True, exist_ok=True)
     samples = []
-    for method, changes in _METHODS.items():
+    for method, (changes, share) in _METHODS.items():
+        sources = dict(enumerate(map(sentence_of, examples[: round(share * len(examples))])))
         settings = RewordSettings(english, "usage", **changes)
-        criteria = Criteria.of(settings.judge_model, "en", settings, "float32")
+        criteria = Criteria.of(settings.judge_model, "en", settings, "float32", "rewording")
         table = candidates(find_rewordings(sources, criteria, settings, services))
         table.to_csv(folder / f"{method}.csv", index=False)
         kept = table[table["reason"] == ""]
@@ -77,7 +84,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     drawing = commands.add_parser("draw")
     drawing.add_argument("english")
-    drawing.add_argument("--rows", type=int, default=200)
+    drawing.add_argument("--rows", type=int, default=250)
     drawing.add_argument("--seed", type=int, default=1)
     for command in (drawing, commands.add_parser("score")):
         command.add_argument("folder", type=Path)

@@ -79,8 +79,9 @@ def find_rewordings(
 
 def _searches(settings: RewordSettings) -> list[tuple[float, int]]:
     """Each one's copy penalty, and which other opening it takes: from 1, or 0 for none."""
-    first, *others = [(penalty, 0) for penalty in settings.copy_penalties]
-    return [first, *((0.0, nth + 1) for nth in range(settings.openings)), *others]
+    free = [(penalty, 0) for penalty in settings.copy_penalties]
+    # Last, since a forced opening is the likeliest to garble a sentence.
+    return [*free, *((0.0, nth + 1) for nth in range(settings.openings))]
 
 
 def _opening(source: MarkedSentence, language: str, nth: int) -> list[str]:
