@@ -9,10 +9,11 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
 # With it, each process that a test starts would compile its modules anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint docs pins benchmark calibration
+.PHONY: demo test quick lint page docs pins benchmark calibration
 
 demo: .venv/installed
 	$(BIN)/polyseme demo
+	@echo "To explore it in your browser: $(BIN)/polyseme explore polyseme-demo"
 
 test: .venv/installed-dev build/neurox
 	POLYSEME_TEST_NEUROX=$(CURDIR)/build/neurox $(PYTEST) $(ARGS)
@@ -20,13 +21,23 @@ test: .venv/installed-dev build/neurox
 quick: .venv/installed-dev
 	$(PYTEST) -m "not slow" $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev flows/page/node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python proto/generate.py --check
 	$(BIN)/python -m polyseme_flows.stubs --check
+	npm --prefix flows/page run --silent check
+
+# The explorer's bundle is committed, so that installing polyseme needs no Node.
+page: flows/page/node_modules
+	npm --prefix flows/page run --silent format
+	npm --prefix flows/page run --silent build
+
+flows/page/node_modules: flows/page/package-lock.json
+	npm --prefix flows/page ci --silent
+	@touch $@
 
 docs: .venv/installed-dev
 	$(BIN)/sphinx-build -W -q docs build/site

@@ -49,7 +49,7 @@ def test_the_demo_opens_with_a_point_for_each_expression(
     assert main(["demo", *models, "--layers=3", "--out", str(tmp_path / "demo")]) == 0
 
     with exploring(tmp_path / "demo", store=private_store) as own:
-        assert [info["causal"] for info in own.post("sets").json()["sets"]] == [False, True]
+        assert ["causal" in s["caveat"] for s in own.post("sets").json()["sets"]] == [False, True]
         assert len(own.points()) == 96
         assert own.ask("use", use=0)["pieces"][1] == "big fish"
 
@@ -60,7 +60,8 @@ def test_a_set_gets_a_second_model_and_no_other_corpus_is_offered(
     private = polyseme.embed(["A private [[matter]]."], tiny_bert).name
     with exploring(seal_set.name[:6], models=(tiny_model("gpt2"),), store=private_store) as own:
         first, second = own.post("sets").json()["sets"]
-        assert (first["name"], second["n"], second["causal"]) == (seal_set.name, len(SEALS), True)
+        assert (first["name"], second["n"]) == (seal_set.name, len(SEALS))
+        assert second["model"] == tiny_model("gpt2")
         assert "has no set" in own.refusal("corpus", panes=[{"set": private}])
 
     with exploring(store=private_store) as own:

@@ -106,12 +106,13 @@ function Tried({ pane, at }: { pane: Pane; at: number }) {
           )}
           {substitutes.value && (
             <p class="substitutes">
-              <b>Substitutes{set.causal && ", from the words before"}</b>{" "}
+              <b>Substitutes</b>{" "}
               {substitutes.value.map(({ word, probability }) => (
                 <span key={word}>
                   <bdi>{word}</bdi>&nbsp;<span class="quiet">{percent(probability)}</span>{" "}
                 </span>
               ))}
+              <small class="quiet">{set.caveat}</small>
             </p>
           )}
           <p>

@@ -7,7 +7,8 @@ export interface SetInfo {
   layers: number[];
   n: number;
   targets: string;
-  causal: boolean;
+  /** What to say beside its substitutes. */
+  caveat: string;
 }
 
 export interface Line {

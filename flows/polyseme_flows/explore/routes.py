@@ -14,6 +14,7 @@ from polyseme_flows.explore.concordance import Order, line, ordered, passage
 from polyseme_flows.explore.library import Library, Offer
 from polyseme_flows.explore.typed import Typed
 from polyseme_flows.explore.view import Pane, View
+from polyseme_flows.steps.substitutes import caveat
 
 Answer = dict[str, Any]
 Whole = Annotated[View, Body(embed=True)]
@@ -172,7 +173,7 @@ def _described(offer: Offer) -> Answer:
         "layers": offer.layers,
         "n": info.rows,
         "targets": info.targets_digest,
-        "causal": info.model.kind == "decoder",
+        "caveat": caveat(info.model.kind == "decoder"),
     }
 
 

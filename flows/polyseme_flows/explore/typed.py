@@ -11,7 +11,6 @@ from polyseme.errors import InputError, ModelError
 from polyseme.progress import OnProgress, silent
 from polyseme.readers.marks import remove_marks
 from polyseme.readers.rows import RowError
-from polyseme.requests.prediction import TopWords
 from polyseme_analyzer.mapping import PLACING
 from polyseme_analyzer.mapping.requests import PlacingRequest
 from polyseme_analyzer.probing.origins import difference
@@ -19,6 +18,7 @@ from polyseme_analyzer.probing.saved import SavedProbe
 from polyseme_flows.explore.jobs import Jobs
 from polyseme_flows.explore.library import Library, Offer
 from polyseme_flows.explore.view import Pane, View
+from polyseme_flows.steps.substitutes import top_words
 
 _WORDS = 10
 _CLASSES_SHOWN = 3
@@ -94,20 +94,18 @@ class Typed:
         headless = InputError("this model has no head that predicts words, and so no substitutes")
         if offer.info.name in self._headless:
             raise headless
-        embedder, settings = self._library.embedder, self._settings(offer)
-        corpus, precision = embedder.upload([example]), settings.precision
-        request = TopWords(model=settings.model, corpus=corpus, precision=precision, top=_WORDS)
+        embedder, made = self._library.embedder, self._settings(offer)
         try:
-            tables = embedder.predict(request).tables
+            found = top_words(embedder, [example], made.model, precision=made.precision, top=_WORDS)
         except ModelError as error:
             if "no head" not in str(error):
                 raise
             # The embedder reads the weights to find that out.
             self._headless.add(offer.info.name)
             raise headless from error
-        if reason := tables["targets"]["reason"].item():
+        if reason := found.targets["reason"].item():
             raise InputError(reason)
-        words = tables["words"][["word", "probability"]].itertuples(index=False)
+        words = found.words[["word", "probability"]].itertuples(index=False)
         return [{"word": word, "probability": probability} for word, probability in words]
 
     def _probe(self, offer: Offer) -> SavedProbe | None:

@@ -31,7 +31,7 @@ def by_pca(layer: CompactLayer, examples: Examples, above: Vectors | None) -> Fi
 
 
 def by_tsne(layer: CompactLayer, examples: Examples, above: Vectors | None) -> Fitted:
-    """It starts from the layer above, or from PCA, as Kobak and Berens (2019) advise."""
+    """It starts from the layer above, so that only what differs moves. The top starts from PCA."""
     from sklearn.manifold import TSNE
 
     count = min(len(examples), MOST_ANCHORS)
@@ -39,13 +39,18 @@ def by_tsne(layer: CompactLayer, examples: Examples, above: Vectors | None) -> F
     vectors = unit(layer.rows(examples[chosen]))
     linear = _components(lambda: [vectors], count, layer.width, _COMPONENTS)
     anchors = linear.place(vectors)
-    start = anchors[:, :2] if above is None else above[chosen]
+    if above is None:
+        start, exaggeration, steps = 1e-4 * anchors[:, :2] / (anchors[:, 0].std() or 1), 12, 750
+    else:
+        # At about the size that a finished layout has. Shrunk or exaggerated, it would be lost.
+        start, exaggeration, steps = above[chosen] * np.sqrt(count), 1, 500
+    # Points that begin in one place would never part.
+    noise = np.random.default_rng(0).normal(0, 1e-3 * start.std() or 1e-4, start.shape)
     positions = TSNE(
         perplexity=min(_PERPLEXITY, max(1, (count - 1) / 3)),
-        # A start that is nearly right needs less of a push to gather its clusters.
-        early_exaggeration=12 if above is None else 4,
-        max_iter=750 if above is None else 500,
-        init=_tiny(start),
+        early_exaggeration=exaggeration,
+        max_iter=steps,
+        init=(start + noise).astype(np.float32),
         random_state=0,
     ).fit_transform(anchors)
     positions -= positions.mean(axis=0)
@@ -56,12 +61,6 @@ def by_tsne(layer: CompactLayer, examples: Examples, above: Vectors | None) -> F
     points = np.concatenate([lens.place(block) for block in layer.blocks(examples)])
     points[chosen] = positions
     return lens, points
-
-
-def _tiny(start: Vectors) -> Vectors:
-    """With a little noise, since points that begin in one place would never part."""
-    noise = np.random.default_rng(0).normal(0, 1e-7, start.shape)
-    return np.asarray(1e-4 * start / (start.std() or 1) + noise, np.float32)
 
 
 def _components(blocks: Callable[[], Iterable[Vectors]], rows: int, width: int, most: int) -> Lens:
