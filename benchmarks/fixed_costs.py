@@ -38,6 +38,8 @@ def main() -> None:
     parser.add_argument("--gflops", type=float, default=380)
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
+    # As in a lane. Idle threads would spin through the wait, and that would be counted.
+    torch.set_num_threads(1)
     paragraphs, many = workloads.real(args.idioms, args.semcor)
     print(f"Milliseconds, medians of {args.rounds} runs")
     with tempfile.TemporaryDirectory() as name:

@@ -5,6 +5,7 @@ import hashlib
 import os
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -15,10 +16,13 @@ from polyseme.files import publish_by_digest
 from polyseme.readers import given_offsets, read_corpus
 from polyseme.readers.words import word_spans
 from polyseme.store import Store
-from polyseme_embedder import tokenizing
+from polyseme_embedder import sharding, tokenizing
+from polyseme_embedder.backends.packed import PackedEncoder
 from polyseme_embedder.engine import EmbedderEngine
+from polyseme_embedder.network import Network
 from polyseme_embedder.tokenizing import SpanTokenizer
 from tests.rpc.scripted import wait_until
+from tests.support.models import plain_states
 from tests.support.verbs import OTHERS, save_encoder, small_tokenizer
 
 TEXTS = [" ".join(OTHERS[first:] + OTHERS[:first]) for first in range(6)]
@@ -78,6 +82,26 @@ def test_a_rows_offsets_are_parsed_once(monkeypatch):
     rows = pd.DataFrame([(e.text, *e.extent) for e in WORDS], columns=["text", "start", "end"])
     assert [e.spans for e in read_corpus(rows).examples] == [e.spans for e in WORDS]
     assert len(parsed) == 2 * len(WORDS)
+
+
+def test_all_shards_of_a_block_are_written_while_the_model_runs(bert, monkeypatch):
+    store, steps, open_at_the_end = Store(), PackedEncoder.steps, []
+
+    def watched(*given):
+        *early, last = steps(*given)
+        yield from early
+        wait_until(lambda: len(list(store.root.glob("sets/*/.*.partial"))) == len(TEXTS))
+        open_at_the_end.append(True)
+        yield last
+
+    monkeypatch.setattr(sharding, "_SHARD_TOKENS", (1, 1))
+    monkeypatch.setattr(Network, "holds", lambda *_: True)
+    monkeypatch.setattr(PackedEncoder, "steps", watched)
+    engine = EmbedderEngine(store, "cpu")
+    made = engine.extract(engine.upload(WORDS), EmbedSettings(bert))
+    assert (made.computed_shards, open_at_the_end) == (len(TEXTS), [True])
+    expected = np.concatenate([plain_states(bert, text)[1][2, 1:-1] for text in TEXTS])
+    np.testing.assert_allclose(engine.read_layer(made.info.name, 2), expected, atol=1e-4)
 
 
 def publish(folder, parts):

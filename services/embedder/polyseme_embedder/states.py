@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from polyseme_embedder.backends.encoder import Encoder, Input
 
 _POOLED = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
+#: So many of a block's shards follow the model's layers. Any others are written after it.
+_WRITERS = 12
 
 
 class _Pass(NamedTuple):
@@ -92,12 +94,15 @@ def needs_every_token(settings: EmbedSettings) -> bool:
 def storing_states(
     folder: SetFolder, block: Mapping[int, Sequence[AlignedText]]
 ) -> Iterator[tuple[ReadStates, Callable[[], None]]]:
-    """See ``filling.Begin``. The first shard's layers are written as soon as they are whole."""
+    """See ``filling.Begin``. Each layer is written as soon as it is whole."""
     kind = ReadStates(list(block.values()), folder.plan.settings, folder.plan.model.width)
 
+    def write(number: int, shard: Shard) -> None:
+        folder.publish(number, shard, lambda layer: kind.whole[layer].result())
+
     def publish() -> None:
-        for number, shard in zip(block, kind.shards, strict=True):
-            folder.publish(number, shard, lambda layer: kind.whole[layer].result())
+        with ThreadPoolExecutor(_WRITERS, "polyseme-write") as writers:
+            list(writers.map(write, block, kind.shards))
 
     try:
         yield kind, publish
