@@ -1,5 +1,6 @@
 """One contender in a process of its own: NAME MODEL TEXTS OUT. It saves vectors and figures."""
 
+import logging
 import os
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from polyseme.activations import EmbedSettings
 from polyseme.corpus import Example, Span
 from polyseme.models.memory import host_room
 from polyseme.store import Store
+from polyseme_embedder import forecast
 from polyseme_embedder.engine import EmbedderEngine
 
 #: It does the timed work, and returns how to get the (layers, targets, width) vectors.
@@ -27,6 +29,8 @@ Extract = Callable[[list[Text]], Callable[[], NDArray[np.float32]]]
 
 def polyseme(model: str, scratch: str) -> Extract:
     engine, settings = EmbedderEngine(Store(scratch), "cpu"), EmbedSettings(model)
+    forecast.log.addHandler(logging.StreamHandler())
+    forecast.log.setLevel(logging.INFO)
     # Layer 0 takes no pass through the layers, but has the model loaded.
     engine.embed([Example("w1", (Span(0, 2),))], EmbedSettings(model, (0,)))
 
