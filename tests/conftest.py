@@ -53,7 +53,9 @@ def private_store(tmp_path, monkeypatch):
     return tmp_path / "default-store"
 
 
-@pytest.fixture(autouse=True)
-def _unnoted_models(monkeypatch):
+@pytest.fixture(scope="session", autouse=True)
+def _unnoted_models():
     """Or what a test's store holds would depend on the age of its model. See tests/startup."""
-    monkeypatch.setattr("polyseme_embedder.remembering.SETTLED_SECONDS", float("inf"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polyseme_embedder.remembering.SETTLED_SECONDS", float("inf"))
+        yield
