@@ -1,4 +1,4 @@
-# One image for the three services, the Prefect server and its worker. See docs/deployment.md.
+# One image for the services, the explorer, the Prefect server and its worker. See docs/deployment.md.
 
 # Any Debian or Ubuntu whose python3 is 3.11 to 3.14. torch's CUDA build brings its own libraries.
 ARG BASE=debian:bookworm-slim

@@ -1,4 +1,4 @@
-# The three services, a Prefect server and a worker on one machine. See docs/deployment.md.
+# The three services, the explorer, a Prefect server and a worker on one machine. See docs/deployment.md.
 name: polyseme
 
 x-container: &container
@@ -67,6 +67,30 @@ services:
       --allow-model google/flan-t5-base
     ports: ["127.0.0.1:50053:50053"]
     volumes: ["store:/store", "models:/models"]
+
+  # A client of the embedder and the analyzer. Its page asks for the token.
+  explorer:
+    <<: *container
+    command: >-
+      polyseme explore --host 0.0.0.0 --port 8770 --no-browser --edits /work/edits
+      --embedder embedder:50051 --analyzer analyzer:50052
+    environment:
+      <<: *no-telemetry
+      POLYSEME_TOKEN: *token
+    networks: [services]
+    ports: ["127.0.0.1:8770:8770"]
+    volumes: ["work:/work"]
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as web; web.urlopen("http://127.0.0.1:8770/health")
+      interval: 10s
+      start_period: 5m
+    depends_on:
+      analyzer: { condition: service_healthy }
+      embedder: { condition: service_healthy }
 
   # Whoever can use this API can run any code on the worker. So it has a password even on
   # loopback, where any web page could reach it, and a network that the services are not on.

@@ -29,9 +29,11 @@ def listening(container):
 
 
 def addresses(container):
-    """The hosts and ports that its environment tells it to call."""
+    """The hosts and ports that its environment or its command tells it to call."""
     given = container.environment
     urls = [f"//{given[name]}" for s in SERVICES if (name := f"POLYSEME_{s.upper()}") in given]
+    if container.name == "explorer":
+        urls += [f"//{parsed(container).embedder}", f"//{parsed(container).analyzer}"]
     urls += [given["PREFECT_API_URL"]] if "PREFECT_API_URL" in given else []
     return {(url.hostname, url.port) for url in map(urlsplit, urls)}
 

@@ -33,6 +33,19 @@ def test_each_service_demands_the_token_that_the_worker_has(containers):
         assert worker.environment[f"POLYSEME_{name.upper()}"] == f"{name}:{args.port}"
 
 
+def test_the_explorer_has_the_token_calls_the_services_and_keeps_edits_on_a_volume(containers):
+    explorer, worker = containers["explorer"], containers["worker"]
+    tokens = (token_of(c, c.environment.get("POLYSEME_TOKEN_FILE")) for c in (explorer, worker))
+    args = parsed(explorer)
+
+    assert len(set(tokens)) == 1
+    assert (args.host, args.browser, args.sources) == ("0.0.0.0", False, [])
+    assert args.embedder == worker.environment["POLYSEME_EMBEDDER"]
+    assert args.analyzer == worker.environment["POLYSEME_ANALYZER"]
+    assert explorer.volumes[args.edits.removesuffix("/edits")] == "work"
+    assert all(f":{args.port}/health" in probe[-1] for probe in explorer.probes)
+
+
 def test_services_share_a_store_and_drain_before_they_are_killed(containers):
     for name in SERVICES:
         container, args = containers[name], parsed(containers[name])
@@ -84,9 +97,9 @@ def test_the_tls_overlay_mounts_every_file_that_it_names(overlays):
         assert b"PRIVATE KEY" in files[str(args.tls_key)]
         assert b"CERTIFICATE" in files[str(args.tls_cert)]
         assert b"CERTIFICATE" in files[str(args.tls_client_ca)]
-    worker = containers["worker"]
-    for part in ("CA", "CERT", "KEY"):
-        assert worker.environment[f"POLYSEME_TLS_{part}"] in worker.files
+    for caller in (containers["worker"], containers["explorer"]):
+        for part in ("CA", "CERT", "KEY"):
+            assert caller.environment[f"POLYSEME_TLS_{part}"] in caller.files
 
 
 def test_the_store_is_refused_more_before_its_volume_is_full(manifests):

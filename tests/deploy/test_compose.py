@@ -20,7 +20,7 @@ def test_ports_are_published_on_loopback_only(compose):
     }
     served = {(name, "127.0.0.1", listening(containers[name])["grpc"]) for name in SERVICES}
     assert published == served | {
-        ("prefect", "127.0.0.1", listening(containers["prefect"])["http"])
+        (name, "127.0.0.1", listening(containers[name])["http"]) for name in ("explorer", "prefect")
     }
 
 

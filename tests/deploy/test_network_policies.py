@@ -89,7 +89,8 @@ def test_the_policies_admit_exactly_the_flows_that_are_needed(manifests):
     called = addresses(containers["worker"]) | addresses(containers["register"])
     downloaders = [name for name in containers if "/models" in containers[name].volumes]
     needed = {("worker", host, port, "TCP") for host, port in called}
-    needed |= set(product(["worker", *downloaders], ["dns"], [53], ["TCP", "UDP"]))
+    needed |= {("explorer", host, port, "TCP") for host, port in addresses(containers["explorer"])}
+    needed |= set(product(["worker", "explorer", *downloaders], ["dns"], [53], ["TCP", "UDP"]))
     needed |= set(product(downloaders, ["public host", "public IPv6 host"], [443], ["TCP"]))
     for name in SERVICES:
         ports = listening(containers[name])

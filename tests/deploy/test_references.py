@@ -12,7 +12,7 @@ from tests.deploy.reading import SERVICES, addresses, listening, selected, templ
 def test_every_secret_key_config_map_volume_and_account_exists(manifests):
     containers = from_kubernetes(manifests)
 
-    assert set(containers) == {*SERVICES, "prefect", "register", "worker"}
+    assert set(containers) == {*SERVICES, "explorer", "prefect", "register", "worker"}
     mounted = {name for container in containers.values() for name in container.volumes.values()}
     assert mounted - {None} == set(of_kind(manifests, "PersistentVolumeClaim"))
     for template in templates(manifests).values():
@@ -65,7 +65,7 @@ def test_probes_ask_the_health_port_and_liveness_outlasts_a_drain(manifests):
         port = listening(containers[name])["health"]
         assert spec["startupProbe"]["grpc"] == spec["readinessProbe"]["grpc"] == {"port": port}
         assert spec["livenessProbe"]["grpc"] == {"port": port, "service": "liveness"}
-    for name in ("prefect", "worker"):
+    for name in ("explorer", "prefect", "worker"):
         ports = [urlsplit(probe[-1]).port for probe in containers[name].probes]
         assert ports == 3 * list(listening(containers[name]).values())
 

@@ -1,4 +1,4 @@
-# The three services, a Prefect server and a worker, on CPUs. See docs/deployment.md.
+# The three services, the explorer, a Prefect server and a worker, on CPUs. See docs/deployment.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: polyseme
@@ -9,6 +9,7 @@ resources:
   - embedder.yaml
   - analyzer.yaml
   - generator.yaml
+  - explorer.yaml
   - prefect.yaml
   - worker.yaml
   - network-policies.yaml

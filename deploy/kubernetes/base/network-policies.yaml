@@ -29,6 +29,13 @@ spec:
         - port: 50052
         - port: 50053
     - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: explorer
+      ports:
+        - port: 50051
+        - port: 50052
+    - from:
         - namespaceSelector:
             matchLabels:
               polyseme/scrapes: "true"
@@ -80,11 +87,31 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
+  name: explorer
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: explorer
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: grpc-service
+      ports:
+        - port: 50051
+        - port: 50052
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
   name: dns
 spec:
   podSelector:
     matchExpressions:
-      - { key: app.kubernetes.io/name, operator: In, values: [embedder, generator, worker] }
+      - key: app.kubernetes.io/name
+        operator: In
+        values: [embedder, explorer, generator, worker]
   policyTypes: [Egress]
   egress:
     - to:

@@ -20,7 +20,7 @@ spec:
     requests:
       storage: 20Gi
 ---
-# Users' corpora and results.
+# Users' corpora and results, and the labels that they give in the explorer.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

@@ -13,7 +13,8 @@ patches:
     target:
       kind: Deployment
       labelSelector: app.kubernetes.io/component=grpc-service
+  # The explorer calls the services as the worker does, with the same certificate.
   - path: worker.yaml
     target:
       kind: Deployment
-      name: worker
+      name: worker|explorer
