@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("--layers", type=int, default=22, help="of a model that is not yet there")
     parser.add_argument("--sentences", type=int, default=48)
     parser.add_argument("--batches", type=int, nargs="*", default=[16], help="accelerate's sizes")
+    parser.add_argument("--share", type=float, default=0.5, help="of memory, for its layers")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--cap-gb", type=float, help="in place of half the weights")
     args = parser.parse_args()
@@ -36,8 +37,8 @@ def main() -> None:
     texts = workloads.made_up(args.sentences)[1][: args.sentences]
     words, targets = sum(t.count(" ") + 1 for t, _ in texts), sum(len(s) for _, s in texts)
     print(f"{weights / 1e9:.2f} GB under {cap / 1e9:.2f} GB; {words} words, {targets} targets")
-    print(f"{'':16}  load s  extract s  read GB  peak GB  of uncapped speed  largest error")
-    names = [UNCAPPED, CAPPED, *(f"accelerate:{size}" for size in args.batches)]
+    print(f"{'':20}  load s  extract s  read GB  peak GB  of uncapped speed  largest error")
+    names = [UNCAPPED, CAPPED, *(f"accelerate:{size}:{args.share}" for size in args.batches)]
     with tempfile.TemporaryDirectory() as scratch:
         file, out = workloads.write(Path(scratch, "texts.jsonl"), texts), Path(scratch, "out.npz")
         for name in names * args.rounds:
@@ -46,7 +47,7 @@ def main() -> None:
                 module = [sys.executable, "-m", "benchmarks.large_model.contender"]
                 ended = subprocess.run([*before, *module, name, args.folder, file, out])
             if ended.returncode:
-                print(f"{name:16}  ended with status {ended.returncode}", flush=True)
+                print(f"{name:20}  ended with status {ended.returncode}", flush=True)
                 continue
             with np.load(out) as saved:
                 vectors, (load, seconds, read, peak) = saved["vectors"], saved["figures"]
@@ -54,7 +55,7 @@ def main() -> None:
                 expected, usual = vectors, seconds
             error = np.linalg.norm(vectors - expected, axis=2) / np.linalg.norm(expected, axis=2)
             print(
-                f"{name:16}{load:8.1f}{seconds:11.1f}{read:9.1f}{peak:9.2f}"
+                f"{name:20}{load:8.1f}{seconds:11.1f}{read:9.1f}{peak:9.2f}"
                 f"{usual / seconds:19.0%}{error.max():15.1e}",
                 flush=True,
             )

@@ -42,14 +42,14 @@ def polyseme(model: str, scratch: str) -> Extract:
     return extract
 
 
-def accelerate(model: str, scratch: str, batch: int) -> Extract:
-    """Sorted batches, with as many layers in memory as fit half of what is free."""
+def accelerate(model: str, scratch: str, batch: int, share: float) -> Extract:
+    """Sorted batches, with as many layers in memory as fit this share of what is free."""
     tokenizer = AutoTokenizer.from_pretrained(model)
     module = AutoModel.from_pretrained(
         model,
         dtype=torch.float32,
         device_map="auto",
-        max_memory={"cpu": host_room() // 2},
+        max_memory={"cpu": int(share * host_room())},
         offload_folder=scratch,
         use_kernels=False,
     )
@@ -73,10 +73,14 @@ def accelerate(model: str, scratch: str, batch: int) -> Extract:
 
 
 def main(name: str, model: str, texts: str, out: str) -> None:
-    process, batch = psutil.Process(), name.partition(":")[2]
+    process, (_, *own) = psutil.Process(), name.split(":")
     with tempfile.TemporaryDirectory() as scratch:
         begun = time.perf_counter()
-        extract = accelerate(model, scratch, int(batch)) if batch else polyseme(model, scratch)
+        extract = (
+            accelerate(model, scratch, int(own[0]), float(own[1]))
+            if own
+            else polyseme(model, scratch)
+        )
         loaded, read_before = time.perf_counter(), process.io_counters().read_bytes
         vectors = extract(read(Path(texts)))
         figures = [
