@@ -96,7 +96,7 @@ def test_a_text_patched_with_itself_does_not_change(family, run, pairs):
     assert not effects[["effect", "low", "high", "random"]].to_numpy().any()
     assert effects["unrelated"].any()
     assert effects[["share", "p"]].isna().all(axis=None)
-    assert "nothing for a layer to carry" in found.finding
+    assert "cannot be told from no effect" in found.finding
 
 
 def test_a_pair_s_figures_do_not_depend_on_its_shard(run, pairs, monkeypatch):

@@ -32,7 +32,7 @@ def state_finding(tables: Tables) -> str:
 def _of_map(tables: Tables) -> Iterator[str]:
     effects = tables["effects"]
     if effects["share"].isna().all():
-        yield "That cannot be told from no effect, so there is nothing for a layer to carry."
+        yield "That cannot be told from no effect, so no layer has a share of it."
         return
     for site, name in SITE_NAMES.items():
         rows = of(effects, site=site)

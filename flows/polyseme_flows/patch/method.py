@@ -80,9 +80,11 @@ def method(settings: PatchSettings, services: Services) -> Outcome:
         request = PatchPairs(**asking, layers=layers, seed=settings.seed, subspace=subspace)
         found = services.embedder.predict(request, services.on_progress).tables
         listed = pair_table(pairs, groups, placed[model], found["pairs"], probe)
-        of_models[model] = tabulate(listed, found["patches"], corpus, pairs)
+        own = tabulate(listed, found["patches"], corpus, pairs)
         if probe:
-            of_models[model]["probe"] = probe_table(probe, settings.draws)
+            own["probe"] = probe_table(probe, settings.draws)
+        # The commit that a probe pins is left to the signature.
+        of_models[probe.info.model.name if probe and not settings.models else model] = own
 
     tables = stack_models(of_models)
     warnings = [*corpus.warnings, *cautions(tables)]

@@ -30,8 +30,7 @@ def trace(encoder: Encoder, model: Model, inputs: Sequence[Input]) -> Traced:
     if isinstance(encoder, Staged):
         return _Resumed(encoder, inputs)
     assert isinstance(encoder, PaddedEncoder)
-    if not isinstance(encoder.runtime, ModuleRuntime):
-        raise ModelError("ONNX Runtime cannot replace a state. Use --backend torch")
+    assert isinstance(encoder.runtime, ModuleRuntime), "a model with its head runs on torch"
     if not encoder.runtime.blocks:
         raise ModelError(
             f"{model.info.name} ({model.info.architecture}) has no row of separate blocks whose "
