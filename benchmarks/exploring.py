@@ -70,8 +70,9 @@ def _picture(browser: Browser, url: str) -> tuple[Page, bool]:
 
 def _forward_pass(model: str) -> Callable[[str], float]:
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.set_verbosity_error()
     tokenizer, network = AutoTokenizer.from_pretrained(model), AutoModel.from_pretrained(model)
 
     def seconds(sentence: str) -> float:
@@ -85,7 +86,7 @@ def _forward_pass(model: str) -> Callable[[str], float]:
 
 
 def _typed(page: Page, sentence: str) -> float:
-    page.get_by_label("Your sentence").fill(sentence)
+    page.get_by_label("Your sentence", exact=True).fill(sentence)
     seconds = page.evaluate(_TIMED, ["aside", _SUBMIT]) / 1000
     assert page.locator(".substitutes").count() == page.locator(".star").count() == 1
     return seconds
@@ -139,7 +140,7 @@ def main() -> None:
                 page.close()
     _say("From the command to the picture", started)
     _say("From the address to the picture", opened)
-    _say("A change of layer, to the end of the motion", changes)
+    _say("A change of layer", changes)
     _say("A typed sentence, with its neighbours and substitutes", typed)
     _say("Its forward pass", passes)
     print(f"Allowed for a sentence: {2 * median(passes) + 0.2:.2f} s. Server: {max(peaks):.2f} GB")

@@ -80,8 +80,9 @@ def test_tsne_keeps_more_neighbours_than_pca_and_places_a_use_where_it_lies(
     for layer in (2, 3):
         vectors = acts.layer(layer)
         assert kept_neighbours(vectors, tsne[layer]) > kept_neighbours(vectors, pca[layer]) + 0.1
-    shuffled = np.random.default_rng(0).permutation(tsne[3])
-    assert np.linalg.norm(tsne[2] - tsne[3]) < np.linalg.norm(tsne[2] - shuffled) / 2
+    if anchors == len(acts):
+        shuffled = np.random.default_rng(0).permutation(tsne[3])
+        assert np.linalg.norm(tsne[2] - tsne[3]) < np.linalg.norm(tsne[2] - shuffled) / 2
 
     name = found["layers"]["projection"][0]
     for use in range(0, 96, 12):

@@ -22,9 +22,7 @@ export function Trying() {
   const warm = () => {
     for (const pane of warmed.current ? [] : view.panes) {
       const body = JSON.stringify({ view: { ...projection(view), sentence: "A [[word]]" }, pane });
-      // Substitutes first: they need the model's head, which is loaded together with the rest.
-      const quietly = (path: string) => ask(path, body).catch(() => {});
-      quietly("substitutes").then(() => quietly("typed"));
+      ask("typed", body).catch(() => {});
     }
     warmed.current = true;
   };

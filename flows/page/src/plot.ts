@@ -21,8 +21,9 @@ export interface Listener {
 
 export const WHOLE: Window = [-1, 1, -1, 1];
 const MOTION_MS = 450;
-/** Without a graphics card, a frame of more points than this takes a good part of that time. */
 const MANY = 50_000;
+/** Without a graphics card, a frame of many points takes longer. They then jump, and do not glide. */
+const SLOW_FRAME_MS = 100;
 
 let shared: ReturnType<typeof createRenderer> | undefined;
 
@@ -43,6 +44,7 @@ export class Plot {
   private drawn?: Picture;
   private next?: Picture;
   private drawing = false;
+  private frameMs = 0;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -68,7 +70,10 @@ export class Plot {
     });
     this.scatter.subscribe("pointOver", (point) => listener().onHover(useOf(point)));
     this.scatter.subscribe("pointOut", () => listener().onHover(null));
-    this.scatter.subscribe("drawing", () => listener().onMove(this.window));
+    this.scatter.subscribe("drawing", () => {
+      this.frameMs = performance.now() - Number(document.timeline.currentTime);
+      listener().onMove(this.window);
+    });
     let pressed = { x: 0, y: 0 };
     canvas.addEventListener("mousedown", ({ x, y }) => {
       pressed = { x, y };
@@ -127,7 +132,8 @@ export class Plot {
       this.uses = shuffled(picture);
       const n = this.uses.length;
       const moves = last?.points !== points && before.length === n;
-      const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const slow = n > MANY && this.frameMs > SLOW_FRAME_MS;
+      const still = slow || matchMedia("(prefers-reduced-motion: reduce)").matches;
       const transition = moves && !still && before.every((use, at) => use === this.uses[at]);
       if (!transition) this.scatter.deselect({ preventEvent: true });
       this.scatter.set({
@@ -141,7 +147,7 @@ export class Plot {
         this.uses.map((use) => [points[2 * use] ?? 0, points[2 * use + 1] ?? 0, codes[use] ?? 0]),
         {
           transition,
-          transitionDuration: MOTION_MS / (n > MANY ? 3 : 1),
+          transitionDuration: MOTION_MS,
           zDataType: "categorical",
         },
       );

@@ -72,4 +72,7 @@ class Jobs(Generic[T]):
         if job.failed:
             with self._lock:
                 self._jobs.pop(key, None)
+            # The page is waiting after all, as when a machine wakes from sleep.
+            if isinstance(job.future.exception(), CancelledError):
+                raise Pending(job.progress)
         return job.future.result()

@@ -77,7 +77,7 @@ def _tagged(result: Result, tagger: str, model: str) -> Studied:
         Example(
             own["text"],
             tuple(Span(*map(int, span[1:-1].split(":"))) for span in own["spans"].split()),
-            {name: _cell(own[name]) for name in names},
+            {str(name): _cell(own[name]) for name in names},
             own["row"],
             own["line"],
         )

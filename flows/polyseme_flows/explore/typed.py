@@ -1,5 +1,7 @@
 """A sentence that was typed on the page: its vectors, where they land, and what is said of them."""
 
+import threading
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -43,8 +45,10 @@ class Typed:
         self._library = library
         self._vectors = Jobs[InlineVectors]("Running the model", 16)
         self._words = Jobs[list[dict[str, Any]]]("Finding substitutes", 16)
+        #: Two calls at once would only share the cores, or load a model twice.
+        self._turn = threading.Lock()
         #: Both hold names of sets.
-        self._same_weights: set[str] = set()
+        self._loaded: set[str] = set()
         self._headless: set[str] = set()
 
     def vectors(self, sentence: str, pane: Pane) -> InlineVectors:
@@ -54,8 +58,14 @@ class Typed:
         layers = (*offer.layers, *(probe.info.settings.layers if probe else ()))
 
         def embed(_: OnProgress) -> InlineVectors:
-            settings = replace(self._settings(offer), layers=layers)
-            found = self._library.embedder.embed([example], settings)
+            with self._turn:
+                if offer.info.name not in self._loaded:
+                    # Asked first, the embedder loads the weights once, with their head.
+                    with suppress(InputError):
+                        self._predicted(example, offer)
+                settings = replace(self._settings(offer), layers=layers)
+                found = self._library.embedder.embed([example], settings)
+                self._loaded.add(offer.info.name)
             if reason := found.alignments[0].reason:
                 raise InputError(reason)
             return found
@@ -86,11 +96,16 @@ class Typed:
 
     def substitutes(self, sentence: str, pane: Pane) -> list[dict[str, Any]]:
         example, offer = marked(sentence), self._library.offer(pane.set)
-        if offer.info.settings.random_weights is not None:
-            raise InputError("an untrained model has no substitutes")
-        return self._words.result((sentence, pane.set), lambda _: self._predicted(example, offer))
+
+        def predict(_: OnProgress) -> list[dict[str, Any]]:
+            with self._turn:
+                return self._predicted(example, offer)
+
+        return self._words.result((sentence, pane.set), predict)
 
     def _predicted(self, example: Example, offer: Offer) -> list[dict[str, Any]]:
+        if offer.info.settings.random_weights is not None:
+            raise InputError("an untrained model has no substitutes")
         headless = InputError("this model has no head that predicts words, and so no substitutes")
         if offer.info.name in self._headless:
             raise headless
@@ -117,9 +132,8 @@ class Typed:
         info = offer.info
         name, revision = info.model.name, info.model.revision
         name = f"{name.partition('@')[0]}@{revision}" if revision else name
-        if info.name not in self._same_weights:
+        if info.name not in self._loaded:
             now = self._library.embedder.describe(name)
             if other := difference((info.model, info.settings), (now, info.settings)):
                 raise InputError(f"{name} now has {other} than when this set was made")
-            self._same_weights.add(info.name)
         return replace(info.settings, model=name)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.format import write_array_header_1_0
 from numpy.typing import NDArray
 
 from polyseme.activations import Vectors
@@ -19,23 +20,28 @@ Examples = NDArray[np.int64]
 
 _LARGEST = np.iinfo(np.int16).max
 #: As floats, a block that is searched stays in the processor's cache.
-_SEARCHED_CELLS = 2**18
-_READ_CELLS = 2**22
+_SEARCHED_CELLS = 2**17
+#: The most that is held in memory at a time.
+_READ_CELLS = 2**23
 
 
 class CompactLayer:
-    """A row for each example of the corpus. One that was skipped has zeros."""
+    """Its rows are in the order of the shards. Callers name them by example."""
 
     def __init__(self, kept: Kept, layer: int, on_progress: OnProgress) -> None:
         folder = kept.folder(f"layer-{layer}", partial(_write, kept, layer, on_progress))
-        self._codes: NDArray[np.int16] = np.asarray(np.load(folder / "codes.npy", mmap_mode="r"))
+        self._file, self.width = folder / "codes.npy", kept.set.plan.model.width
+        self._examples: Examples = np.load(folder / "examples.npy")
         self._scales: Vectors = np.load(folder / "scales.npy")
         self._lengths: Vectors = np.load(folder / "lengths.npy")
-        self.width: int = self._codes.shape[1]
-        self.present: NDArray[np.bool_] = self._lengths > 0
+        self._places = np.full(kept.set.plan.examples, -1)
+        self._places[self._examples] = np.arange(len(self._examples))
+        #: For each example of the corpus, whether it has a vector.
+        self.present: NDArray[np.bool_] = self._places >= 0
 
     def rows(self, examples: Examples) -> Vectors:
-        return np.multiply(self._codes[examples], self._scales[examples, None], dtype=np.float32)
+        places = self._places[examples]
+        return np.multiply(self._codes()[places], self._scales[places, None], dtype=np.float32)
 
     def blocks(self, examples: Examples) -> Iterator[Vectors]:
         step = max(1, _READ_CELLS // self.width)
@@ -43,15 +49,22 @@ class CompactLayer:
 
     def cosines(self, vector: Vectors) -> Vectors:
         """With each example's vector. Minus infinity for one that has none."""
+        direction, products = unit(vector[None])[0], np.empty_like(self._lengths)
         step = max(1, _SEARCHED_CELLS // self.width)
-        products, floats = np.empty_like(self._lengths), np.empty((step, self.width), np.float32)
-        direction = unit(vector[None])[0]
-        for at in range(0, len(products), step):
-            codes = self._codes[at : at + step]
-            np.copyto(floats[: len(codes)], codes)
-            np.dot(floats[: len(codes)], direction, out=products[at : at + step])
-        cosines = np.full_like(products, -np.inf)
-        return np.divide(products, self._lengths, out=cosines, where=self.present)
+        floats = np.empty((step, self.width), np.float32)
+        for number, at in enumerate(range(0, len(products), step)):
+            if number % (_READ_CELLS // _SEARCHED_CELLS) == 0:
+                codes = self._codes()
+            rows = len(products[at : at + step])
+            np.copyto(floats[:rows], codes[at : at + step])
+            np.dot(floats[:rows], direction, out=products[at : at + step])
+        cosines = np.full(len(self.present), -np.inf, np.float32)
+        cosines[self._examples] = products / self._lengths.clip(min=1)
+        return cosines
+
+    def _codes(self) -> NDArray[np.int16]:
+        """Mapped anew each time, since what was read stays resident as long as its map lives."""
+        return np.asarray(np.load(self._file, mmap_mode="r"))
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -60,15 +73,18 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def _write(kept: Kept, layer: int, on_progress: OnProgress, folder: Path) -> None:
-    stored = kept.store.open_set(kept.set.name)
+    stored, beside = kept.store.open_set(kept.set.name), []
     info = stored.info
-    codes = np.zeros((info.examples, info.model.width), np.int16)
-    scales, lengths = np.zeros((2, info.examples), np.float32)
-    for done, (examples, (vectors,)) in enumerate(stored.blocks([layer]), 1):
-        scale = np.abs(vectors).max(axis=1, initial=0) / _LARGEST
-        rounded = np.rint(vectors / np.where(scale > 0, scale, 1)[:, None])
-        codes[examples], scales[examples] = rounded, scale
-        lengths[examples] = np.linalg.norm(rounded, axis=1)
-        on_progress(Progress(f"Reading layer {layer}", done, info.shards, "shards"))
-    for name, array in {"codes": codes, "scales": scales, "lengths": lengths}.items():
-        np.save(folder / f"{name}.npy", array)
+    with (folder / "codes.npy").open("wb") as file:
+        header = {"descr": "<i2", "fortran_order": False, "shape": (info.rows, info.model.width)}
+        write_array_header_1_0(file, header)
+        for done, (examples, (vectors,)) in enumerate(stored.blocks([layer]), 1):
+            scales = np.abs(vectors).max(axis=1) / _LARGEST
+            codes = np.rint(vectors / np.where(scales > 0, scales, 1)[:, None])
+            file.write(codes.astype("<i2").tobytes())
+            beside.append((examples, scales, np.linalg.norm(codes, axis=1)))
+            on_progress(Progress(f"Reading layer {layer}", done, info.shards, "shards"))
+    for name, parts in zip(
+        ("examples", "scales", "lengths"), zip(*beside, strict=True), strict=True
+    ):
+        np.save(folder / f"{name}.npy", np.concatenate(parts))
