@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -44,12 +45,18 @@ def main() -> int:
     args = _arguments()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        model = args.model or (
+            DEFAULT_MODEL if args.idioms else workloads.random_bert(folder / "bert")
+        )
+        info = EmbedderEngine(Store(folder / "store")).describe(model)
+        device, store = str(choose_device(args.device)), args.store or str(folder / "store")
+        setup = Setup(model, device, store, info.kind == "decoder", info.start_token)
         if args.idioms:
-            paragraphs, many = workloads.real(args.idioms, args.semcor, args.texts)
-            model = args.model or DEFAULT_MODEL
+            paragraphs, many = workloads.real(
+                args.idioms, args.semcor, args.texts, spaced=setup.causal
+            )
         else:
             paragraphs, many = workloads.made_up(args.texts)
-            model = args.model or workloads.random_bert(folder / "bert")
         sentences = many[: len(many) // 10]
         texts = {"paragraphs": paragraphs, "sentences": sentences, "few sentences": sentences[::4]}
         texts |= {
@@ -62,9 +69,6 @@ def main() -> int:
             name: workloads.write(folder / f"{name}.jsonl", own) for name, own in texts.items()
         }
 
-        info = EmbedderEngine(Store(folder / "store")).describe(model)
-        device, store = str(choose_device(args.device)), args.store or str(folder / "store")
-        setup = Setup(model, device, store, info.kind == "decoder", info.start_token)
         asked = args.only or (FOR_DECODERS if setup.causal else FOR_ENCODERS)
         server = (
             stack.enter_context(embedder_server(setup)) if {"grpc", "serving"} & {*asked} else None
@@ -72,6 +76,8 @@ def main() -> int:
         racing = lineup(setup, asked, server)
         makers = {REFERENCE: partial(contenders.transformers, setup), **racing}
         workers = {name: stack.enter_context(Worker(make)) for name, make in makers.items()}
+        with ThreadPoolExecutor(torch.get_num_threads()) as loading:
+            list(loading.map(lambda worker: worker.run(files["warm-up"]), workers.values()))
         limit = Limit(setup)
         race = Race(workers, limit, setup, files["warm-up"], args.batches)
         entries = entrants(list(racing), args.workloads, causal=setup.causal)

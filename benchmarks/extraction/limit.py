@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -56,24 +56,29 @@ class Limit:
             self._libraries["NumPy, rows divided"] = partial(
                 _divided, arrays, ThreadpoolController()
             )
-        self.rates: dict[str, list[float]] = {name: [] for name in self._libraries}
+
+    @cached_property
+    def rates(self) -> dict[str, list[float]]:
+        """Of the two libraries that are the fastest in a short trial."""
+        ranked = sorted(self._libraries, key=lambda name: self._rate(name, _SECONDS / 4))
+        return {name: [] for name in ranked[-2:]}
 
     def measure(self) -> None:
-        """After the first time, only the two fastest."""
-        for name, products in self._libraries.items():
+        for name, rates in self.rates.items():
+            rates.append(self._rate(name, _SECONDS))
+
+    def _rate(self, library: str, seconds: float) -> float:
+        products = self._libraries[library]
+        products()
+        started, count = time.perf_counter(), 0
+        while (spent := time.perf_counter() - started) < seconds:
             products()
-            started, count = time.perf_counter(), 0
-            while (spent := time.perf_counter() - started) < _SECONDS:
-                products()
-                count += 1
-                if self._device.type == "cuda":
-                    torch.cuda.synchronize(self._device)
-            self.rates[name].append(count * self._rows * self._per_token / spent)
-            # A library's threads go on spinning for a moment.
-            time.sleep(0.2)
-        fastest = sorted(self._libraries, key=lambda name: max(self.rates[name]))[-2:]
-        self._libraries = {name: self._libraries[name] for name in fastest}
-        self.rates = {name: self.rates[name] for name in fastest}
+            count += 1
+            if self._device.type == "cuda":
+                torch.cuda.synchronize(self._device)
+        # A library's threads go on spinning for a moment.
+        time.sleep(0.2)
+        return count * self._rows * self._per_token / spent
 
     def tokens(self, path: Path) -> int:
         texts = workloads.read(path, self._setup.start)

@@ -39,9 +39,18 @@ def every_word(texts: Iterable[Text]) -> list[Text]:
     return [(text, [(span.start, span.end) for span in word_spans(text)]) for text, _ in texts]
 
 
-def real(idioms: str, semcor: str, count: int = TEXTS) -> tuple[list[Text], list[Text]]:
-    """Paragraphs from all over the idiom corpus, and ten times as many of SemCor's sentences."""
-    paragraphs = _texts([idioms])
+def real(
+    idioms: str, semcor: str, count: int = TEXTS, *, spaced: bool = False
+) -> tuple[list[Text], list[Text]]:
+    """Paragraphs from all over the idiom corpus, and ten times as many of SemCor's sentences.
+
+    With a decoder's tokenizer, minicons fails unless a target is ``spaced`` from what precedes it.
+    """
+    paragraphs = [
+        (text, spans)
+        for text, spans in _texts([idioms])
+        if not spaced or all(text[:start].endswith(" ") for start, _ in spans)
+    ]
     files = sorted(Path(semcor).rglob("br-a*"))[:10]
     return paragraphs[:: max(1, len(paragraphs) // count)][:count], _texts(files)[: 10 * count]
 
