@@ -56,7 +56,8 @@ function completed(asked: View, offered: Answers["sets"]): View | null {
     return { ...pane, layer: layers.includes(pane.layer) ? pane.layer : Math.max(...layers) };
   });
   if (!panes.length || panes.length < wanted.length) return null;
-  return { ...asked, panes, corpus: asked.corpus || offered.corpus };
+  // A file that was corrected and opened anew shows its new labels, also at an old address.
+  return { ...asked, panes, corpus: offered.corpus || asked.corpus };
 }
 
 const root = document.getElementById("app");
