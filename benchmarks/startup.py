@@ -77,14 +77,15 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         every = commands(args, Path(scratch))
-        first = {name: seconds(command)[0] for name, command in every.items()}
         times: dict[str, list[tuple[float, float]]] = {name: [] for name in every}
-        for _ in range(args.rounds):
+        # The first round fills the stores.
+        for _ in range(1 + args.rounds):
             for name, command in every.items():
                 if "never read" in name:
                     shutil.rmtree(Path(scratch, "now", "lookups"), ignore_errors=True)
                 times[name].append(seconds(command))
 
+    first = {name: own.pop(0)[0] for name, own in times.items()}
     print(f"{'seconds':24}{'first run':>10}{'median':>8}{'processor':>10}")
     for name, own in times.items():
         clock, processor = map(median, zip(*own, strict=True))
