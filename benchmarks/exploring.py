@@ -136,6 +136,10 @@ def main() -> None:
                     sentence = sentence.replace("an hour", f"{visit + 2} hours, {int(start)} feet")
                     typed.append(_typed(page, sentence))
                     passes.append(forward(sentence))
+                if not visit:
+                    with page.expect_download() as download:
+                        page.get_by_role("button", name="Export corpus").click()
+                    print(f"Exported {download.value.path().stat().st_size / 1e6:.0f} MB")
                 peaks.append(peak())
                 page.close()
     _say("From the command to the picture", started)

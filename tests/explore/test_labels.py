@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import polyseme
+from polyseme_flows.idioms.demo import CORPUS
 from tests.explore.conftest import SEALS
 from tests.explore.serving import exploring
 
@@ -123,7 +124,11 @@ def test_a_damaged_edit_is_named_and_left(seals, opening, private_store):
         assert f"{file} is damaged" in own.refusal("corpus")
 
 
-def test_an_export_keeps_context_spans_and_skipped_rows(opening, tmp_path):
+@pytest.mark.parametrize("rows_at_a_time", [1, 100])
+def test_an_export_keeps_context_spans_and_skipped_rows(
+    opening, tmp_path, rows_at_a_time, monkeypatch
+):
+    monkeypatch.setattr("polyseme_flows.explore.exporting._ROWS", rows_at_a_time)
     rows = [("Look.", "He [[gave]] it [[up]].", "=a"), ("", "No mark.", "b"), ("", "[[Go]]!", "c")]
     table = pd.DataFrame(rows, columns=["before", "sentence", "note"])
     table.to_csv(file := tmp_path / "own.csv", index=False)
@@ -136,6 +141,17 @@ def test_an_export_keeps_context_spans_and_skipped_rows(opening, tmp_path):
         ("Go!", "Go", "c", "imperative"),
     ]
     assert [row.text for row in again.skipped] == ["No mark."]
+
+
+@pytest.mark.slow
+def test_a_study_reads_the_export_and_uses_its_labels(opening, tiny_bert, tmp_path, undrawn):
+    with opening(CORPUS) as own:
+        own.label(list(range(0, 96, 2)), "parity", "even")
+        own.label(list(range(1, 96, 2)), "parity", "odd")
+        exported(own, file := tmp_path / "out.csv")
+
+    result = polyseme.probe(file, tiny_bert, label="parity", layers=[3])
+    assert result.tables["predictions"]["label"].tolist() == ["even", "odd"] * 48
 
 
 def test_pairs_are_exported_as_pairs(opening, tmp_path):

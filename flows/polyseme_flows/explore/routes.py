@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, Body, Response
+from fastapi.responses import StreamingResponse
 
 from polyseme.errors import InputError
 from polyseme.readers.labels import label_key
@@ -134,7 +135,7 @@ def _keeping(router: APIRouter, library: Library, typed: Typed) -> None:
 
         labelled, opened = library.labelled(view), library.opened
         read = opened.read if labelled.uses.corpus == opened.corpus else None
-        return Response(export(labelled, read), media_type="text/csv")
+        return StreamingResponse(export(labelled, read), media_type="text/csv")
 
     @router.post("/figure")
     def figure(view: View, kind: Text) -> Response:

@@ -23,6 +23,7 @@ class Uses:
         self.texts: list[str] = tables["texts"]["text"].tolist()
         self._uses = tables["uses"].to_numpy()
         self.text_numbers = tables["uses"]["text"].to_numpy()
+        self.rows = tables["uses"]["row"].to_numpy()
         self._spans = tables["spans"][["start", "end"]].to_numpy()
         self._first_spans = np.searchsorted(tables["spans"]["example"], np.arange(len(self) + 1))
         # What a study adds for its own purposes has capitals, which no header keeps.

@@ -123,12 +123,15 @@ def check_marked_path(path: Path, source: object) -> None:
 
 
 def write_marked(table: pd.DataFrame, path: Path) -> None:
-    if path.suffix.lower() == ".xlsx":
-        publish(path, _workbook(table, path))
-    else:
-        safe = table.map(guard).rename(columns=guard)
-        # Without the byte-order mark, Excel takes UTF-8 for a code page.
-        publish(path, safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig"))
+    publish(path, _workbook(table, path) if path.suffix.lower() == ".xlsx" else marked_csv(table))
+
+
+def marked_csv(table: pd.DataFrame, first: bool = True) -> bytes:
+    """A file, or with ``first`` false, further rows for one."""
+    safe = table.map(guard).rename(columns=guard)
+    text = safe.to_csv(index=False, header=first, lineterminator="\r\n")
+    # Without the byte-order mark, Excel takes UTF-8 for a code page.
+    return text.encode("utf-8-sig" if first else "utf-8")
 
 
 def _workbook(table: pd.DataFrame, path: Path) -> bytes:
