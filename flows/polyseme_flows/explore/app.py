@@ -1,5 +1,6 @@
 """The web application: the page's files, its guard, and errors as plain messages."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -50,6 +51,8 @@ def application(library: Library, guard: Guard) -> FastAPI:
         return "ok"
 
     app.include_router(routes(library), prefix="/api")
+    # Windows' registry may say otherwise, and a browser would then not run the page.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/", StaticFiles(directory=PAGE, html=True))
     return app
 
