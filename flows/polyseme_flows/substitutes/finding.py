@@ -45,8 +45,12 @@ def state_finding(tables: Tables) -> str:
 
 def _typical(rows: pd.DataFrame, word: str, name: str) -> str:
     others = rows[rows["substitute"].map(fold) != fold(word)].groupby("sense").head(_NAMED)
-    by_sense = others.groupby("sense", sort=False)["substitute"].agg(listed)
-    said = [own + f" for {quoted(str(sense))}" * bool(sense) for sense, own in by_sense.items()]
+    by_sense = others.groupby("sense", sort=False)["substitute"].agg(
+        lambda own: listed(map(quoted, own))
+    )
+    said = [
+        own + f" in the sense {quoted(str(sense))}" * bool(sense) for sense, own in by_sense.items()
+    ]
     if len(said) < 2:
         return f"In place of {quoted(word)}, {name} puts {said[0]}." if said else ""
     return f"In place of {quoted(word)}, {name} leans to {'; and to '.join(said[:_NAMED])}."
