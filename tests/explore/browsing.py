@@ -95,7 +95,7 @@ class Map:
         page.mouse.move(0, 0)
         settle(page)
         self.box = page.locator("canvas").nth(at).bounding_box()
-        over = ".tools, .caption, .notice" + ", .marks" * bare
+        over = ".notice" + ", .marks" * bare
         # The page's policy allows no style sheet of Playwright's.
         hide = "(parts, how) => parts.forEach((part) => { part.style.visibility = how; })"
         page.locator(over).evaluate_all(hide, "hidden")

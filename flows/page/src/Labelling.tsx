@@ -50,7 +50,7 @@ export function Labelling() {
           />
         </label>
         <button type="submit" disabled={!chosen.length}>
-          {`${value.trim() || !chosen.length ? "Label" : "Clear"} ${counted(chosen.length, "use")}`}
+          {`${value.trim() || !chosen.length ? "Label" : "Unlabel"} ${counted(chosen.length, "use")}`}
         </button>
       </form>
       <datalist id="columns">

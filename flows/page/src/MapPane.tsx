@@ -85,15 +85,6 @@ export function MapPane({ pane, at }: { pane: Pane; at: number }) {
           onKeyDown={press}
         />
         {plot && picture && <Marks picture={picture} window={camera.inSight} pane={pane} at={at} />}
-        <p class="caption">{answer.value?.caption}</p>
-        <div class="tools joined" hidden={!plot}>
-          <button type="button" aria-pressed={looping} onClick={() => setLooping(!looping)}>
-            Lasso
-          </button>
-          <button type="button" disabled={!pane.window} onClick={() => adjust({ window: null })}>
-            Whole map
-          </button>
-        </div>
         <Hovered use={hovered} />
         <div class="notice">
           {plot === null && (
@@ -111,6 +102,17 @@ export function MapPane({ pane, at }: { pane: Pane; at: number }) {
               </button>
             </p>
           )}
+        </div>
+      </div>
+      <div class="below row">
+        <p class="caption">{answer.value?.caption}</p>
+        <div class="joined" hidden={!plot}>
+          <button type="button" aria-pressed={looping} onClick={() => setLooping(!looping)}>
+            Lasso
+          </button>
+          <button type="button" disabled={!pane.window} onClick={() => adjust({ window: null })}>
+            Whole map
+          </button>
         </div>
       </div>
     </section>

@@ -1,6 +1,7 @@
 """A sentence that was typed on the page: its vectors, where they land, and what is said of them."""
 
 import threading
+import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -60,9 +61,7 @@ class Typed:
         def embed(_: OnProgress) -> InlineVectors:
             with self._turn:
                 if offer.info.name not in self._loaded:
-                    # Asked first, the embedder loads the weights once, with their head.
-                    with suppress(InputError):
-                        self._predicted(example, offer)
+                    self._load_with_head(offer)
                 settings = replace(self._settings(offer), layers=layers)
                 found = self._library.embedder.embed([example], settings)
                 self._loaded.add(offer.info.name)
@@ -102,6 +101,11 @@ class Typed:
                 return self._predicted(example, offer)
 
         return self._words.result((sentence, pane.set), predict)
+
+    def _load_with_head(self, offer: Offer) -> None:
+        """Or the weights would be loaded twice. No stored answer can stand in for a new text."""
+        with suppress(InputError):
+            self._predicted(marked(f"{time.time_ns()} [[words]]"), offer)
 
     def _predicted(self, example: Example, offer: Offer) -> list[dict[str, Any]]:
         if offer.info.settings.random_weights is not None:
