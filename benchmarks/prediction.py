@@ -4,6 +4,7 @@
 
 Both have their model loaded. polyseme's time is that of the whole study, from an empty store to its
 tables. minicons is given sorted batches of its best size, and only its scoring is timed.
+The model must be causal, since minicons' scorer of masked ones does not run on transformers 5.
 """
 
 import argparse
@@ -21,8 +22,6 @@ import numpy as np
 import pandas as pd
 import torch
 from minicons import scorer
-from transformers import AutoConfig
-from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING
 
 import polyseme
 from polyseme.readers.minimal_pairs import Columns, read_minimal_pairs
@@ -48,14 +47,13 @@ def _total(scores: torch.Tensor) -> float:
     return scores.sum().item()
 
 
-def minimal_pairs(peer: Any, folder: Path, count: int, masked: bool) -> Workload:
+def minimal_pairs(peer: Any, folder: Path, count: int) -> Workload:
     every = read_minimal_pairs(folder, Columns())
     drawn = [
         every.read.pairs[n] for n in np.linspace(0, len(every.read.pairs) - 1, count, dtype=int)
     ]
     rows = [(pair.first, pair.second, every.paradigms[pair.row]) for pair in drawn]
     table = pd.DataFrame(rows, columns=["good", "bad", "paradigm"])
-    how = {"PLL_metric": "within_word_l2r"} if masked else {"bos_token": True}
 
     def ours(**options: Any) -> Any:
         found = polyseme.minimal_pairs(table, **options).tables["pairs"]
@@ -63,7 +61,9 @@ def minimal_pairs(peer: Any, folder: Path, count: int, masked: bool) -> Workload
 
     texts = [*table["good"], *table["bad"]]
     name = f"{count:,} minimal pairs"
-    return Workload(name, ours, texts, texts, lambda own: peer.sequence_score(own, _total, **how))
+    return Workload(
+        name, ours, texts, texts, lambda own: peer.sequence_score(own, _total, bos_token=True)
+    )
 
 
 def surprisal(peer: Any, file: Path, count: int) -> Iterator[Workload]:
@@ -144,26 +144,21 @@ def main() -> int:
     parser.add_argument("garden_paths", type=Path)
     parser.add_argument("--model", default="openai-community/gpt2")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--pairs", type=int, default=150, help="taken evenly from the folder")
-    parser.add_argument("--sentences", type=int, default=144, help="not for a masked model")
+    parser.add_argument("--pairs", type=int, default=120, help="taken evenly from the folder")
+    parser.add_argument("--sentences", type=int, default=144)
     parser.add_argument("--sizes", type=int, nargs="+", default=[8, 32, 128])
     parser.add_argument("--rounds", type=int, default=2)
     args = parser.parse_args()
     logging.getLogger("polyseme_flows").setLevel(logging.ERROR)
 
-    masked = type(AutoConfig.from_pretrained(args.model)) in MODEL_FOR_MASKED_LM_MAPPING
-    kind = scorer.MaskedLMScorer if masked else scorer.IncrementalLMScorer
-    peer = kind(args.model, args.device, dtype=torch.float32)
-    workloads = [minimal_pairs(peer, args.blimp, args.pairs, masked)]
-    workloads += [] if masked else surprisal(peer, args.garden_paths, args.sentences)
-    rows = []
+    peer = scorer.IncrementalLMScorer(args.model, args.device, dtype=torch.float32)
+    workloads = [minimal_pairs(peer, args.blimp, args.pairs)]
+    workloads += surprisal(peer, args.garden_paths, args.sentences)
     with tempfile.TemporaryDirectory() as store:
-        warm_up = minimal_pairs(peer, args.blimp, 4, masked)
+        warm_up = minimal_pairs(peer, args.blimp, 4)
         warm_up.ours(model=args.model, store=store, device=args.device)
         warm_up.theirs(list(warm_up.items))
-        for work in workloads:
-            rows.append(race(work, peer, Path(store), args))
-            print(rows[-1], file=sys.stderr, flush=True)
+        rows = [race(work, peer, Path(store), args) for work in workloads]
     table = pd.DataFrame(rows)
     print(f"{args.model}, {torch.get_num_threads()} threads\n{table.to_string(index=False)}")
     return int(not (table["largest error"] <= TOLERANCE).all())
