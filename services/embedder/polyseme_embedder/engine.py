@@ -45,6 +45,7 @@ from polyseme.version import __version__
 from polyseme_embedder.alignment import AlignedText, Aligner, group_by_text
 from polyseme_embedder.borrowing import borrow
 from polyseme_embedder.filling import fill
+from polyseme_embedder.importing import import_transformers
 from polyseme_embedder.models import Model
 from polyseme_embedder.networks import Networks
 from polyseme_embedder.remembering import recall_model
@@ -238,12 +239,14 @@ class EmbedderEngine:
         return self._classifying.classify(model, examples, request.target_only, on_progress)
 
     def _tuning(self, request: FineTuning) -> Run:
+        import_transformers()
         from polyseme_embedder.tuning.run import Run
 
         return Run(self._store, self._model(request.model), request, choose_device(self._device))
 
     @cached_property
     def _classifying(self) -> Classifying:
+        import_transformers()
         from polyseme_embedder.tuning.applying import Classifying
 
         return Classifying(self._checkpoints, self._device)

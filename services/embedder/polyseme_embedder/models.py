@@ -14,6 +14,7 @@ from polyseme.models.loading import load_config, load_tokenizer, refuse_missing
 from polyseme.models.loading import loading as quiet_loading
 from polyseme.requests.tuning import CheckpointInfo
 from polyseme.store.checkpoints import RECORD, read_checkpoint
+from polyseme_embedder.importing import import_transformers
 from polyseme_embedder.tokenizing import Frame, SpanTokenizer
 
 Found = TypeVar("Found")
@@ -49,6 +50,7 @@ class Model:
     @cached_property
     def config(self) -> Any:
         """Asking for it imports transformers and torch, which a stored result does not need."""
+        import_transformers()
         import transformers
 
         with loading(self.source):
@@ -110,6 +112,7 @@ def refuse_gaps(source: ModelSource, missing: Iterable[str]) -> None:
 
 @lru_cache(maxsize=8)
 def open_model(source: ModelSource) -> Model:
+    import_transformers()
     import transformers
 
     with loading(source):

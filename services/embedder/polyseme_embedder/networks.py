@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from polyseme.activations import EmbedSettings
 from polyseme.models.devices import Backend, choose_device, turn_on
 from polyseme.models.loaded import Loaded
+from polyseme_embedder.importing import import_transformers
 from polyseme_embedder.models import Model
 from polyseme_embedder.sharding import Load, weigh
 
@@ -29,6 +30,7 @@ class Networks:
         self._held: Loaded[Any] = Loaded(most)
 
     def body(self, model: Model, settings: EmbedSettings) -> Network:
+        import_transformers()
         if self._backend != "onnx" and (*_key(model, settings), "head") in self._held:
             return self.with_head(model, settings)[0]
         load = partial(self._open, model, settings, self._backend)
@@ -38,6 +40,7 @@ class Networks:
 
     def with_head(self, model: Model, settings: EmbedSettings) -> tuple[Network, Head]:
         """Always on torch: an export to ONNX has no head, and no state of it can be replaced."""
+        import_transformers()
         from polyseme_embedder.prediction.head import head_class, load_head
 
         heads = []
@@ -62,6 +65,7 @@ class Networks:
         self, model: Model, folder: SetFolder, shards: Mapping[int, Sequence[TextTargets]]
     ) -> dict[int, Load]:
         """See ``filling.fill``. It also says what these shards will take."""
+        import_transformers()
         from polyseme_embedder.forecast import forecast
 
         settings = folder.plan.settings

@@ -14,6 +14,7 @@ from polyseme.errors import InputError, ModelError
 from polyseme.readers.rows import RowError
 from polyseme.requests.patching import ANSWER, SITES, PatchPairs, PlacePairs, SiteMeans
 from polyseme.store.predictions import Columns
+from polyseme_embedder.importing import import_transformers
 from polyseme_embedder.patching.trials import Layout, Placer
 from polyseme_embedder.prediction.job import Job
 
@@ -45,6 +46,7 @@ def site_means(request: SiteMeans, job: Job) -> Findings:
     (layer,), triples = job.model.info.resolve_layers([request.layer]), _triples(job)
 
     def compute(pairs: range) -> Columns:
+        import_transformers()
         from polyseme_embedder.patching.passes import SumSites
 
         trials = [_laid_out(job, triples[pair]).trials[0] for pair in pairs]
@@ -70,6 +72,7 @@ def patch_pairs(request: PatchPairs, job: Job) -> Findings:
         return within(subspace, request.seed) if subspace else WHOLE_STATES
 
     def compute(pairs: range) -> Columns:
+        import_transformers()
         from polyseme_embedder.patching.passes import ReplaceStates
 
         # What is random in a pair does not depend on the pairs around it.
