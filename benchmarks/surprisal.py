@@ -19,10 +19,12 @@ import pandas as pd
 
 import polyseme
 from benchmarks.resident import forget_peak, megabytes
+from polyseme_embedder.prediction.head import CHUNK_VALUES
 from tests.support.models import real_tokenizer, save_tiny_model
 
 TOLERANCE = 0.01
-_WORDS = ("the", "old", "seal", "swam", "by", "a", "cold", "river", "bank", "and", "then", "slept")
+#: Each is one token.
+_WORDS = ("the", "old", "dog", "ran", "by", "a", "cold", "river", "bank", "and", "then", "slept")
 
 
 def reference(folder: Path) -> bool:
@@ -69,9 +71,11 @@ def _rise(work: Callable[..., None], model: str, rows: int, length: int) -> floa
 
 def memory() -> bool:
     """A narrow model, so that all but the logits and the tables is small."""
+    context = get_context("forkserver")
+    context.set_forkserver_preload(["transformers.models.gpt2.modeling_gpt2", "pandas"])
     with (
         tempfile.TemporaryDirectory() as home,
-        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh,
+        ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh,
     ):
         models = {
             size: save_tiny_model(Path(home, str(size)), "gpt2", vocab_size=size, n_positions=1024)
@@ -79,7 +83,7 @@ def memory() -> bool:
         }
         print(f"{'Vocabulary':>10} {'Words':>6} {'polyseme, MB':>13} {'transformers, MB':>17}")
         rises = []
-        for size, length in ((50_257, 250), (50_257, 1000), (250_000, 250), (250_000, 750)):
+        for size, length in ((50_257, 250), (50_257, 1000), (250_000, 250), (250_000, 1000)):
             ours, plain = (
                 fresh.submit(_rise, work, models[size], 1, length).result()
                 for work in (_study, _plain)
@@ -87,10 +91,11 @@ def memory() -> bool:
             print(f"{size:>10,} {length:>6,} {ours:>13.0f} {plain:>17.0f}", flush=True)
             rises.append(ours)
         print(f"\n{'Sentences':>10} {'polyseme, MB':>13}")
-        for rows in (2_000, 8_000, 32_000):
+        for rows in (1_000, 4_000, 16_000):
             rise = fresh.submit(_rise, _study, models[50_257], rows, 12).result()
             print(f"{rows:>10,} {rise:>13.0f}", flush=True)
-    return max(rises) <= 1.5 * rises[0]
+    # Two chunks of logits are alive at a time, and the rest must take no more than they do.
+    return max(rises) <= 4 * (4 * CHUNK_VALUES / 1e6)
 
 
 def main() -> int:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 #: What the next token is known to be: spaced, unspaced as a text's first is, or no word's rest.
 SPACE, START, ENDING = range(3)
+# Probabilities at a time, so that there is no second copy of a whole chunk.
+_VALUES = 2**19
 
 
 class Boundaries:
@@ -31,12 +33,15 @@ class Boundaries:
 
     def masses(self, found: Tensor) -> Tensor:
         """From (places, vocabulary) log-probabilities, that of each kind of boundary."""
+        import torch
+
         from polyseme_embedder.transfers import to_device
 
         # A head may have rows that are no token's, and a tokenizer tokens that it never gives.
         shared = min(len(self._members), found.shape[1])
         members = to_device(self._members[:shared], found.device)
-        return (found[:, :shared].exp() @ members).clamp_min(1e-38).log()
+        parts = found[:, :shared].split(max(1, _VALUES // shared))
+        return torch.cat([own.exp() @ members for own in parts]).clamp_min(1e-38).log()
 
     def correction(
         self,

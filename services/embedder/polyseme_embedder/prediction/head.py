@@ -1,5 +1,6 @@
 """A language model's output head, apart from its body, so that it runs only where it is needed."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from functools import partial
@@ -21,7 +22,8 @@ from polyseme_embedder.prediction.refusing import ADVICE
 from polyseme_embedder.transfers import to_device
 from polyseme_embedder.weights import load_module
 
-#: Logits at a time: 32 MB, which is 166 positions of GPT-2.
+#: Logits at a time: 32 MiB, or 167 positions of GPT-2. glibc would put any less on its heap, where
+#: the small results that are kept between chunks stop it from using the same room again.
 CHUNK_VALUES = 2**23
 _TILE, _FEWEST_FOR_TILES = 1024, 16
 
@@ -87,7 +89,7 @@ class Head:
     def log_probabilities(self, states: Tensor) -> Iterator[tuple[slice, Tensor]]:
         """The distributions of some rows at a time."""
         for rows in self._chunks(states):
-            yield rows, self.logits(states[rows]).log_softmax(1)
+            yield rows, self._normalised(states[rows])
 
     def pick(self, states: Tensor, rows: Sequence[int], ids: Sequence[int]) -> Tensor:
         """The log-probability of each of ``ids`` at the state that ``rows`` gives for it."""
@@ -105,6 +107,11 @@ class Head:
         parts = (self.logits(states[n]).gather(1, ids[n, None]) for n in self._chunks(states))
         return torch.cat(list(parts))[:, 0]
 
+    @torch.inference_mode()
+    def _normalised(self, states: Tensor) -> Tensor:
+        logits = self.logits(states)
+        return torch.log_softmax(logits, 1, out=logits)
+
     def _only(self, states: Tensor, ids: Tensor) -> Tensor:
         token = _chosen.set(ids)
         try:
@@ -113,7 +120,7 @@ class Head:
             _chosen.reset(token)
 
     def _chunks(self, states: Tensor) -> Iterator[slice]:
-        step = max(1, CHUNK_VALUES // self.size)
+        step = math.ceil(CHUNK_VALUES / self.size)
         return (slice(start, start + step) for start in range(0, len(states), step))
 
 
