@@ -51,6 +51,7 @@ def test_the_ways_to_name_the_targets(columns):
         ("gpt2", "The [[key ___]],The [[keys]],is,are", "base: its target .* holds the blank"),
         ("gpt2", "It ___ a [[key]],The [[keys]],is,are", "base: a causal model answers before"),
         ("gpt2", "[[He]] walk___,[[We]] walk___,s,ed", "base: the answer 's' shares a token"),
+        ("bert", "The [[key]] ___,The [[keys]] ___,Is,is", "its two answers have the same tokens"),
         ("bert", "The [[key]] ___,The [[keys]],is,are", "source: a masked model needs ___"),
         ("bert", "The [[key]] ___,The [[keys]] ___,is,☃", "the answer '☃' has a token that"),
     ],

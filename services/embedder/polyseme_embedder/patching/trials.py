@@ -73,6 +73,9 @@ class Placer(NamedTuple):
             for one, other in (bases, sources)
         ):
             raise RowError("the answers do not have tokens of their own, the same in both texts")
+        # A text that is paired with itself, as a check, may well have one answer.
+        if answers[0] == answers[1] and base.text != source.text:
+            raise RowError("its two answers have the same tokens, so no patch could favour one")
         texts = bases[0], sources[0], self._fill(unrelated, unrelated.labels[ANSWER], "unrelated")
         longest = max(map(len, answers))
         cut = [self._cut(text, longest, role) for text, role in zip(texts, _ROLES, strict=True)]
