@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import binomtest, norm
 from statsmodels.stats.multitest import multipletests
 
+from polyseme_flows.minimal_pairs.finding import state_finding
 from polyseme_flows.minimal_pairs.groups import independent
 from polyseme_flows.minimal_pairs.tables import summarise, with_verdicts
 from polyseme_flows.minimal_pairs.words_alone import differing
@@ -36,6 +37,14 @@ def test_ties_lengths_and_baselines_by_hand():
 def test_where_no_baseline_can_tell_the_gain_is_over_a_half():
     row = summarise({"m": scored([1] * 6)})["accuracy"].iloc[0]
     assert row["gain_low"] == pytest.approx(binomtest(6, 6).proportion_ci().low - 0.5)
+
+
+def test_the_finding_does_not_deny_a_gain_over_chance_that_its_interval_shows():
+    """The words alone do no better than chance, and yet their paired interval is wider."""
+    tables = summarise({"m": scored([1] * 6, margin_words_alone=[1, -1] * 3)})
+    assert state_finding(tables).endswith(
+        "54.1% to 100.0%), against 50.0% by chance. It is not shown to beat every baseline."
+    )
 
 
 def test_copies_of_an_item_do_not_narrow_the_interval():

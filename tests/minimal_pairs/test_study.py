@@ -5,6 +5,7 @@ import pytest
 from transformers import AutoTokenizer
 
 import polyseme
+from polyseme.cli.main import main
 from polyseme.errors import InputError
 from tests.support.browser import opened
 from tests.support.heads import Plain, save_language_model
@@ -80,6 +81,14 @@ def test_a_pair_that_one_model_cannot_score_is_kept_from_all(models, tiny_bert, 
     assert [warning for warning in found.warnings if "row 2 differ in unusual spaces" in warning]
     with pytest.raises(InputError, match="row 1"):
         polyseme.minimal_pairs(pairs, dropping, strict=True)
+
+
+def test_a_sentence_always_has_its_start_token(result, capsys):
+    """Nothing would predict its first token, so no pair could be scored without one."""
+    assert "given a start token" in result.methods().text
+    with pytest.raises(SystemExit):
+        main(["minimal-pairs", "pairs.csv", "--no-start-token"])
+    assert "unrecognized arguments: --no-start-token" in capsys.readouterr().err
 
 
 def test_the_report_shows_sentences_as_text(result, tmp_path):

@@ -41,7 +41,7 @@ def _of_model(row: Row, paradigms: pd.DataFrame, name: str) -> str:
         f"{row['baseline']:.1%} {BASELINES[row['baseline_name']]}."
     )
     if len(paradigms) == 1:
-        return text + " A gain over that is not shown." * (not row["gain_low"] > 0)
+        return text + " It is not shown to beat every baseline." * (not row["gain_low"] > 0)
     worst = paradigms.sort_values("accuracy", kind="stable").iloc[0]
     return (
         f"{text} It is shown to beat every baseline in {(paradigms['gain_low'] > 0).sum()} of "

@@ -65,7 +65,7 @@ def method(settings: MinimalPairsSettings, services: Services) -> Outcome:
 
     warnings = [*read.warnings, *(w for own in scored.values() for w in own.warnings)]
     warnings += cautions(tables, templates)
-    started = settings.start_token and any(info.start_token for info in models.values())
+    started = any(info.start_token for info in models.values())
     signed = signature(
         "minimal-pairs",
         model="+".join(map(model_version, models.values())),

@@ -7,6 +7,7 @@ import pandas as pd
 from polyseme.results import Result
 from polyseme_flows.minimal_pairs import figures
 from polyseme_flows.report.layout import lines_that_fit
+from polyseme_flows.report.methods import signed
 from polyseme_flows.report.page import Page
 from polyseme_flows.report.phrases import Names, short_names
 from polyseme_flows.steps.tables import Tables, of
@@ -129,8 +130,9 @@ def _methods(page: Page, result: Result) -> None:
     page.methods(
         f"Of {overall['n'].iloc[0]:,} minimal pairs, we counted one as right if its good sentence "
         "had the higher summed log-probability [@warstadt2020], and a tie as wrong."
-        + masked
-        * ("masked" in set(overall["kind"]))
+        + " A causal model was given a start token before each sentence."
+        * ("start" in signed(result))
+        + masked * ("masked" in set(overall["kind"]))
         + " Intervals are Korn and Graubard's [@korn1998], and take pairs as dependent if their "
         f"good sentences are near copies{f', or if they share one {group}' * bool(group)}."
     )

@@ -44,7 +44,6 @@ class Scorer:
             model=model,
             corpus=self._corpus,
             precision=self._settings.precision,
-            start_token=self._settings.start_token,
             masking="word",
         )
         found = self._services.embedder.predict(request, self._services.on_progress)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from polyseme.readers.options import DEFAULT_OPTIONS, ReadOptions
 from polyseme.settings import File, Setting
-from polyseme_flows.settings import ModelPrecision, Source, StartToken, about_models
+from polyseme_flows.settings import ModelPrecision, Source, about_models
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,6 @@ class MinimalPairsSettings:
     group: Annotated[
         str, Setting("pairs that are no independent evidence, such as an item's", "COLUMN")
     ] = ""
-    start_token: StartToken = True
     precision: ModelPrecision = "float32"
     reading: Annotated[
         ReadOptions,
