@@ -54,6 +54,15 @@ def test_one_mask_stands_for_the_whole_target(ask, language_model, family, text)
     assert found["targets"]["n_tokens"][0] == len(own)
 
 
+@pytest.mark.parametrize("frame", ["[[{}]] is here.", 'He said "[[{}]]" and left.'])
+def test_an_unknown_target_has_the_words_that_a_known_one_has(ask, language_model, frame):
+    examples = [marked(frame.format(target)) for target in ("seal", "😀", ".")]
+    found = ask(TopWords, language_model("bert", style="wordpiece"), examples)
+    known, *others = (list(own) for _, own in found["words"].groupby("example")["word"])
+    assert others == [known, known]
+    assert list(found["targets"]["flags"]) == ["", "unknown", ""]
+
+
 def test_a_causal_model_loses_the_candidates_that_it_would_go_on_spelling(
     ask, language_model, monkeypatch
 ):

@@ -115,7 +115,12 @@ def _gap(job: Job, targets: Targets, text: Text, target: Target) -> _Gap:
     ids, first, last = text.encoded.ids, target.positions[0], target.positions[-1]
     start = job.examples[target.example].extent.start
     vocabulary = read_vocabulary(job.model.tokenizer)
-    spaced = bool(vocabulary.spaced[ids[first]]) or text.text[start - 1 : start] == " "
+    before, opening = text.text[start - 1 : start], ids[first]
+    if vocabulary.ending[opening] and not vocabulary.spaced[opening]:
+        # An unknown token or a mark does not show how a word would be spelt there.
+        known = (job.model.tokenizer.encode(own + "a").ids[-1] for own in (before, ""))
+        opening = next((id_ for id_ in known if not vocabulary.special[id_]), opening)
+    spaced = bool(vocabulary.spaced[opening]) or before == " "
     closed = bool(vocabulary.ending[ids[last + 1 : last + 2]].all())
     if job.causal:
         # With room for the candidate.
