@@ -79,7 +79,7 @@ class Shelf:
     def count_published(self):
         return len(self.shards)
 
-    def claim_shards(self, numbers, claims, together):
+    def claim_blocks(self, numbers, claims, together):
         return ([number] for number in numbers)
 
     @contextmanager

@@ -3,6 +3,7 @@
 import logging
 import re
 import shutil
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -128,6 +129,9 @@ def test_a_gpu_takes_many_shards_in_a_batch_and_finishes_the_set_that_a_cpu_bega
     with pytest.raises(KeyboardInterrupt):
         on_cpu.extract(on_cpu.upload(EXAMPLES), EmbedSettings(bert), stop)
     assert (len(batches), max(batches) <= 50) == (2, True)
+    with ExitStack() as claims:
+        begun = Store(tmp_path).set_folder(on_cpu.list_sets()[0].name)
+        assert next(begun.claim_shards(range(9), claims)) == 2
 
     class AsOnAGpu(network.Network):
         def __init__(self, model, encoder, batch_tokens):

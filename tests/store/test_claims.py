@@ -50,7 +50,7 @@ def write_together(folder, writers, compute=lambda: None):
     def write(_):
         own = Claims(folder)
         with ExitStack() as held:
-            for turn, (number,) in enumerate(own.share(SHARDS, computed.__contains__, held)):
+            for turn, number in enumerate(own.share(SHARDS, computed.__contains__, held)):
                 if not turn:
                     together.wait()
                 compute()
@@ -97,3 +97,10 @@ def test_a_volume_that_gives_a_claim_to_everyone_only_costs_work(tmp_path, monke
     monkeypatch.setattr(Path, "touch", lambda path, exist_ok: path.write_bytes(b""))
     computed = write_together(tmp_path, 4)
     assert (set(computed), computed.count(0)) == (set(SHARDS), 4)
+
+
+def test_a_block_passes_over_anothers_shard_and_those_that_are_published(tmp_path):
+    with ExitStack() as held:
+        assert next(Claims(tmp_path).share([2], lambda _: False, held)) == 2
+        blocks = Claims(tmp_path).share_blocks(SHARDS, {4}.__contains__, held, lambda b: len(b) < 4)
+        assert [next(blocks) for _ in range(3)] == [[0, 1, 3], [5, 6, 7], [8]]

@@ -30,7 +30,7 @@ class Folder(Protocol):
 
     def count_published(self) -> int: ...
 
-    def claim_shards(
+    def claim_blocks(
         self, numbers: Iterable[int], claims: ExitStack, together: Callable[[list[int]], bool]
     ) -> Iterator[list[int]]: ...
 
@@ -69,7 +69,7 @@ def fill(
     ):
         ahead: dict[int, Future[list[AlignedText]]] = {}
         written: Future[None] = writer.submit(lambda: None)
-        for block in folder.claim_shards(missing, claims, together):
+        for block in folder.claim_blocks(missing, claims, together):
             aligned = {n: ahead[n].result() if n in ahead else align(n) for n in block}
             after = bisect_right(missing, block[-1])
             ahead = {n: beside.submit(align, n) for n in missing[after : after + len(block)]}

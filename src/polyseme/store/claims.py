@@ -24,6 +24,12 @@ class Claims:
         self._folder = folder
 
     def share(
+        self, numbers: Iterable[int], published: Callable[[int], bool], held: ExitStack
+    ) -> Iterator[int]:
+        """As ``share_blocks``, one shard at a time."""
+        return (number for (number,) in self.share_blocks(numbers, published, held))
+
+    def share_blocks(
         self,
         numbers: Iterable[int],
         published: Callable[[int], bool],

@@ -126,14 +126,18 @@ class SetFolder:
                 if text_numbers(file.path) != self.plan.shards[file.number]:
                     file.path.unlink(missing_ok=True)
 
-    def claim_shards(
+    def claim_shards(self, numbers: Iterable[int], claims: ExitStack) -> Iterator[int]:
+        """As ``claim_blocks``, one shard at a time."""
+        return self._claims.share(numbers, self.has_shard, claims)
+
+    def claim_blocks(
         self, numbers: Iterable[int], claims: ExitStack, together: Callable[[list[int]], bool]
     ) -> Iterator[list[int]]:
         """Yield blocks of those shards that are still missing, and that no other writer is on.
 
         A claim lasts until its shard is published or ``claims`` is closed.
         """
-        return self._claims.share(numbers, self.has_shard, claims, together)
+        return self._claims.share_blocks(numbers, self.has_shard, claims, together)
 
     def publish(self, number: int, shard: Shard, await_layer: OnLayer = lambda _: None) -> None:
         """A shard that is still being computed is written as ``await_layer`` returns."""
