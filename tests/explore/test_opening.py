@@ -70,6 +70,31 @@ def test_a_set_gets_a_second_model_and_no_other_corpus_is_offered(
         assert "not of the same sentences" in own.refusal("corpus", panes=both)
 
 
+def test_a_causal_model_repeats_the_text_of_uses_and_of_a_typed_sentence(
+    seals, tiny_model, private_store
+):
+    gpt2 = tiny_model("gpt2")
+    repeated = polyseme.embed(seals, gpt2, repeat_text=True).name
+    with exploring(seals, models=(gpt2,), repeat_text=True, store=private_store) as own:
+        assert own.post("sets").json()["opened"] == [repeated]
+        nearest = own.ask("typed", sentence=SEALS[0][0])["neighbours"][0]
+        assert (nearest["use"], nearest["cosine"]) == (0, pytest.approx(1, abs=1e-4))
+
+    with exploring(repeated, models=(gpt2,), store=private_store) as own:
+        assert own.post("sets").json()["opened"] == [repeated] * 2
+
+
+@pytest.mark.slow
+def test_a_result_of_surprisal_opens_with_its_bits(
+    seals, tiny_model, private_store, tmp_path, undrawn
+):
+    result = polyseme.surprisal(seals, tiny_model("gpt2"))
+    result.save(tmp_path / "out")
+    with exploring(tmp_path / "out", store=private_store) as own:
+        bits = result.tables["surprisal"]["bits"].tolist()
+        assert list(map(float, own.column("bits"))) == pytest.approx(bits, rel=1e-3)
+
+
 def test_a_sentence_is_not_placed_by_other_weights(seals, private_store, tmp_path):
     name = polyseme.embed(seals, save_tiny_model(tmp_path / "model")).name
     save_tiny_model(tmp_path / "model", seed=1)
@@ -84,6 +109,7 @@ def test_a_sentence_is_not_placed_by_other_weights(seals, private_store, tmp_pat
         (["nowhere"], "nowhere is no file, no folder and no set"),
         (["SET", "--layers", "9"], "has no layer 9"),
         (["SET", "--where", "a = b"], "options for reading go with a corpus"),
+        (["SET", "--repeat-text"], "shown as it was made"),
         (["FILE", "FILE"], "give one result or corpus"),
         (["--model", "any"], "need a result, a corpus or a set"),
         (["SET", "--probe", "tests/formats/v1/probe.safetensors"], "the probe was fitted on"),

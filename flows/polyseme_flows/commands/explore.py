@@ -8,7 +8,7 @@ from typing import Annotated
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import File, Setting
 from polyseme.settings.flags import add_flags
-from polyseme_flows.settings import Endpoints, Layers, Undivided, about_models
+from polyseme_flows.settings import Endpoints, Layers, RepeatText, Undivided, about_models
 
 _USED = ("store", "device", "backend", "embedder", "analyzer")
 _of_server = partial(Setting, section="the server")
@@ -26,6 +26,7 @@ class ExploreSettings:
         ),
     ] = ()
     layers: Layers = ()
+    repeat_text: RepeatText = False
     probe: Annotated[
         File, Setting("gives its verdict on a typed sentence (default: the result's)", "FILE")
     ] = ""

@@ -138,6 +138,7 @@ def _planes(tables: dict[str, pd.DataFrame], size: int) -> dict[int, Plane]:
         points[own["example"].to_numpy()] = own[["x", "y"]].to_numpy()
         caption = f"PCA keeps {variance:.0%} of the variance"
         if anchors:
-            caption = "t-SNE" + f" of {anchors:,} uses, the rest by their neighbours" * (anchors < n)
+            sampled = f"t-SNE of {anchors:,} uses, the rest by their neighbours"
+            caption = sampled if anchors < n else "t-SNE"
         planes[layer] = Plane(projection, points, caption)
     return planes

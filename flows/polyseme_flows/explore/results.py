@@ -16,8 +16,9 @@ from polyseme_flows.steps.labelled import concordance
 from polyseme_flows.study import find_study, load_result
 
 #: What a result's tables may say of a use. Each becomes a column.
-_VERDICTS = ("cluster", "predicted", "probability", "suspect")
-_PLACE = ["row", "line", "left", "target", "right"]
+_VERDICTS = ("cluster", "predicted", "probability", "suspect", "bits")
+#: The ways in which they say which use that is.
+_PLACES = (["row", "line", "left", "target", "right"], ["row", "line", "target", "start", "end"])
 
 
 @dataclass(frozen=True)
@@ -89,19 +90,21 @@ def _tagged(result: Result, tagger: str, model: str) -> Studied:
 
 
 def _with_verdicts(corpus: Corpus, result: Result) -> Corpus:
-    """The first model's. A row counts only if its text is still as the result quotes it."""
+    """The first model's. A row counts only if its target is still where the result has it."""
+    starts, ends = zip(*(example.extent for example in corpus.examples), strict=True)
+    lines = concordance(corpus.examples)
+    surfaces = [example.surface for example in corpus.examples]
+    spanned = lines.assign(target=surfaces, start=starts, end=ends)
     for table in result.tables.values():
         names = [name for name in _VERDICTS if name in table]
-        if not names or not set(_PLACE) <= set(table) or table.empty:
+        keys = next((own for own in _PLACES if set(own) <= set(table)), None)
+        if not names or not keys or table.empty:
             continue
         if "model" in table:
             table = table[table["model"] == table["model"].iloc[0]]
-        said = table.drop_duplicates(_PLACE)[[*_PLACE, *names]].astype(dict.fromkeys(names, object))
-        said = (
-            concordance(corpus.examples)
-            .merge(said, "left", on=_PLACE)[names]
-            .dropna(axis=1, how="all")
-        )
+        said = table.drop_duplicates(keys)[[*keys, *names]].astype(dict.fromkeys(names, object))
+        places = lines if "left" in keys else spanned
+        said = places.merge(said, "left", on=keys)[names].dropna(axis=1, how="all")
         if said.empty:
             continue
         examples = [

@@ -168,9 +168,10 @@ def _chosen(library: Library, view: View) -> list[int]:
 def _described(offer: Offer) -> Answer:
     info = offer.info
     untrained = " (untrained)" * (info.settings.random_weights is not None)
+    repeated = " (text repeated)" * info.settings.repeat_text
     return {
         "name": info.name,
-        "model": info.model.name.partition("@")[0] + untrained,
+        "model": info.model.name.partition("@")[0] + untrained + repeated,
         "layers": offer.layers,
         "n": info.rows,
         "targets": info.targets_digest,

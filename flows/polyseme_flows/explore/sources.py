@@ -30,6 +30,8 @@ def open_sources(sources: Sequence[str], settings: ExploreSettings, services: Se
     is_result = path is not None and (path.name == "run.json" or (path / "run.json").exists())
     if settings.reading != DEFAULT_OPTIONS and (is_result or not is_file):
         raise InputError("the options for reading go with a corpus. Filter the rest on the page")
+    if settings.repeat_text and not is_file and not settings.models:
+        raise InputError("a set is shown as it was made: --repeat-text needs a corpus or --model")
     if path is None:
         if settings.models or settings.layers:
             raise InputError("--model and --layers need a result, a corpus or a set to open")
@@ -62,6 +64,7 @@ def _embedded(found: Studied, settings: ExploreSettings, services: Services) -> 
     corpus, asked = found.corpus, found.embeddings
     asked = [replace(asked[0], model=model) for model in settings.models] or asked
     asked = [replace(own, layers=settings.layers or own.layers) for own in asked]
+    asked = [replace(own, repeat_text=settings.repeat_text or own.repeat_text) for own in asked]
     check_models(services, [own.model for own in asked], asked[0].layers)
     embedded = [embed_corpus(services, corpus, own, settings.reading.strict) for own in asked]
     announce(
@@ -88,7 +91,10 @@ def _stored(names: Sequence[str], settings: ExploreSettings, services: Services)
     uses = Uses(services.analyzer.run(USES, UsesRequest(first.name), services.on_progress).tables)
     rows = uses.labels.to_dict("index")
     examples = [uses.example(n, {str(k): v for k, v in rows[n].items()}) for n in range(len(uses))]
-    alike = EmbedSettings(pooling=first.settings.pooling, mask_token=first.settings.mask_token)
+    kept = {
+        name: getattr(first.settings, name) for name in ("pooling", "mask_token", "repeat_text")
+    }
+    alike = EmbedSettings(**kept)
     beside = _embedded(Studied(Corpus(examples, first.name), [alike]), settings, services)
     return Opened(first.name, [*offers, *beside.offers], uses.corpus)
 

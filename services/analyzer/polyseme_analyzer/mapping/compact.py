@@ -41,7 +41,7 @@ class CompactLayer:
 
     def rows(self, examples: Examples) -> Vectors:
         places = self._places[examples]
-        return np.multiply(self._codes()[places], self._scales[places, None], dtype=np.float32)
+        return np.asarray(self._codes()[places] * self._scales[places, None], np.float32)
 
     def blocks(self, examples: Examples) -> Iterator[Vectors]:
         step = max(1, _READ_CELLS // self.width)
