@@ -17,9 +17,8 @@ from polyseme_flows.minimal_pairs.settings import MinimalPairsSettings
 from polyseme_flows.minimal_pairs.tables import summarise, with_verdicts
 from polyseme_flows.services import Services
 from polyseme_flows.steps import signature, stack_models
-from polyseme_flows.steps.heads import check_heads
+from polyseme_flows.steps.heads import check_heads, head_kinds, model_parts
 from polyseme_flows.steps.predictions import beside
-from polyseme_flows.steps.signatures import model_version
 from polyseme_flows.study import Outcome
 
 
@@ -58,18 +57,15 @@ def method(settings: MinimalPairsSettings, services: Services) -> Outcome:
         for model, own in scored.items()
     }
     tables = summarise({model: own.assign(group=numbers) for model, own in judged.items()})
-    kinds = {m: "causal" if info.kind == "decoder" else "masked" for m, info in models.items()}
-    tables["overall"]["kind"] = tables["overall"]["model"].map(kinds)
+    tables["overall"]["kind"] = tables["overall"]["model"].map(head_kinds(models))
     given = table_rows(read.table, pairs["row"].tolist())
     tables |= stack_models({m: {"pairs": beside(own, given)} for m, own in judged.items()})
 
     warnings = [*read.warnings, *(w for own in scored.values() for w in own.warnings)]
     warnings += cautions(tables, templates)
-    started = any(info.start_token for info in models.values())
     signed = signature(
         "minimal-pairs",
-        model="+".join(map(model_version, models.values())),
-        **({"start": "yes"} if started else {}),
+        **model_parts(models),
         precision=settings.precision,
         group=label_key(settings.group) or "text",
         data=digest(

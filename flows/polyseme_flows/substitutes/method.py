@@ -17,10 +17,9 @@ from polyseme_analyzer.meanings.uses import Word, gather
 from polyseme_flows.services import Services
 from polyseme_flows.steps import signature, stack_models
 from polyseme_flows.steps.aligning import skip
-from polyseme_flows.steps.heads import check_heads
+from polyseme_flows.steps.heads import check_heads, head_kinds, model_parts
 from polyseme_flows.steps.labelled import used_labels
 from polyseme_flows.steps.predictions import with_own_columns
-from polyseme_flows.steps.signatures import model_version
 from polyseme_flows.steps.substitutes import Substitutes, top_words
 from polyseme_flows.steps.words import WORD, with_words
 from polyseme_flows.study import Outcome
@@ -63,16 +62,14 @@ def method(settings: SubstitutesSettings, services: Services) -> Outcome:
     tables = stack_models(
         {m: _tables(own, prepared, words, lost, settings, services) for m, own in found.items()}
     )
-    kinds = {m: "causal" if info.kind == "decoder" else "masked" for m, info in models.items()}
-    tables["summary"] = tables["summary"].assign(top=settings.top, kind=list(kinds.values()))
+    kinds = list(head_kinds(models).values())
+    tables["summary"] = tables["summary"].assign(top=settings.top, kind=kinds)
     warnings = [*corpus.warnings, *(w for own in found.values() for w in own.warnings), *notes]
     warnings += cautions(tables, found, settings.shuffles)
-    started = settings.start_token and any(info.start_token for info in models.values())
     tested = {"shuffles": settings.shuffles or "default", "seed": settings.seed}
     signed = signature(
         "substitutes",
-        model="+".join(map(model_version, models.values())),
-        **({"start": "yes"} if started else {}),
+        **model_parts(models, settings.start_token),
         precision=settings.precision,
         top=settings.top,
         sense=labels.sense or "none",

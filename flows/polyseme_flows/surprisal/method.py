@@ -18,10 +18,9 @@ from polyseme.results import skipped_table
 from polyseme_flows.services import Services
 from polyseme_flows.steps import signature, stack_models
 from polyseme_flows.steps.aligning import flag_warnings, require_aligned, unaligned_by_any
-from polyseme_flows.steps.heads import check_heads
+from polyseme_flows.steps.heads import check_heads, head_kinds, model_parts
 from polyseme_flows.steps.labelled import concordance
 from polyseme_flows.steps.predictions import with_own_columns
-from polyseme_flows.steps.signatures import model_version
 from polyseme_flows.study import Outcome
 from polyseme_flows.surprisal import contrasts
 from polyseme_flows.surprisal.design import Design, read_design
@@ -71,8 +70,7 @@ def method(settings: SurprisalSettings, services: Services) -> Outcome:
     tables = stack_models(
         {model: _tables(_in_bits(targets, scores[model]), prepared, settings) for model in models}
     )
-    kinds = {name: "causal" if own.kind == "decoder" else "masked" for name, own in models.items()}
-    tables["means"]["kind"] = tables["means"]["model"].map(kinds)
+    tables["means"]["kind"] = tables["means"]["model"].map(head_kinds(models))
     tables["texts"] = _first_texts(targets, corpus)
     skipped = skipped_table(sorted([*corpus.skipped, *unscored]))
     warnings += cautions(tables, settings)
@@ -131,12 +129,10 @@ def _first_texts(targets: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
 
 def _sign(prepared: Prepared, settings: SurprisalSettings) -> str:
     corpus, design, models = prepared
-    started = settings.start_token and any(own.start_token for own in models.values())
     labels = (design.rows[name].tolist() for name in ("condition", "group"))
     return signature(
         "surprisal",
-        model="+".join(map(model_version, models.values())),
-        **({"start": "yes"} if started else {}),
+        **model_parts(models, settings.start_token),
         window="+".join({str(settings.window or own.max_tokens): 0 for own in models.values()}),
         precision=settings.precision,
         group=label_key(settings.group) or "text",
