@@ -42,13 +42,17 @@ __all__ = [
     "judge",
     "load_result",
     "meanings",
+    "minimal_pairs",
     "open_set",
     "paraphrase",
+    "patch",
     "probe",
     "read_corpus",
     "relatedness",
     "reword",
     "senses",
+    "substitutes",
+    "surprisal",
     "tag",
 ]
 
@@ -134,6 +138,7 @@ def aspect(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     epochs: int = 4,
     batch_size: int = 32,
     learning_rate: float = 2e-05,
@@ -183,6 +188,7 @@ def aspect(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         epochs: passes over the training rows
         batch_size: rows in a step
         learning_rate: of AdamW, decaying to 0
@@ -230,6 +236,7 @@ def change(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -272,6 +279,7 @@ def change(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -308,6 +316,7 @@ def check(
     marked: str | PathLike[str] | None = '',
     layers: int | str | Iterable[int] = 'all',
     start_token: bool = True,
+    repeat_text: bool = False,
     where: str | Iterable[str] = (),
     by: str | None = '',
     text_column: str | None = None,
@@ -343,6 +352,7 @@ def check(
         marked: write a copy with every target marked and doubtful rows flagged
         layers: 0 is the embedding output and -1 the last layer
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: has no effect here
         text_column: the text (default: text or sentence)
@@ -446,6 +456,7 @@ def compare(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -486,6 +497,7 @@ def compare(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -521,6 +533,7 @@ def embed(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     special_tokens: bool = True,
     window: int = 0,
@@ -559,6 +572,7 @@ def embed(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         special_tokens: add [CLS], [SEP] and their kin
         window: the most that the model sees at a time (default: its limit)
@@ -633,6 +647,7 @@ def idioms(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -674,6 +689,7 @@ def idioms(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -744,7 +760,7 @@ def judge(
 
     Args:
         pairs: a table with sentence1, sentence2, and optionally label
-        model: an NLI classifier, or a causal model for ParaPLUIE; several are compared
+        model: an NLI classifier, a causal model or a Flan model; several are compared
         columns: those of the two sentences
         label: 1 or yes for a paraphrase (default: label, if it is there)
         precision: bfloat16 halves the memory, and is slow on most CPUs
@@ -771,7 +787,7 @@ def judge(
         saved_reading: has no effect here
         fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
         judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
-        second_judge: one that must say yes too (default: none)
+        second_judge: one that must say yes too, or none (default: none, but Flan-T5 in polyseme judge)
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -796,6 +812,7 @@ def meanings(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -840,6 +857,7 @@ def meanings(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -860,6 +878,76 @@ def meanings(
         text_language: such as de, for finding inflected forms and words (default: identified)
         segment: find the words of Chinese, Japanese and Thai by a segmenter
         saved_reading: use the options that `check --save` put beside the file
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def minimal_pairs(
+    pairs: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'openai-community/gpt2',
+    *,
+    columns: str | Iterable[str] = (),
+    paradigm: str | None = '',
+    group: str | None = '',
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """How often a model finds the good sentence of a pair likelier than the bad, by paradigm.
+
+    Args:
+        pairs: a table with good and bad, a file of BLiMP's, or a folder
+        model: a causal or a masked model; give several to compare them
+        columns: those of the two sentences, if they have other names
+        paradigm: what each pair tests (default: paradigm, UID, or its file)
+        group: pairs that are no independent evidence, such as an item's
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: has no effect here
+        target_column: has no effect here
+        start_column: has no effect here
+        end_column: has no effect here
+        repeated: has no effect here
+        all_words: has no effect here
+        strict: stop at a row that cannot be used
+        offsets: has no effect here
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: has no effect here
+        mask_token: has no effect here
+        index_column: has no effect here
+        exact_targets: has no effect here
+        text_language: has no effect here
+        segment: has no effect here
+        saved_reading: has no effect here
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -970,8 +1058,86 @@ def paraphrase(
         saved_reading: has no effect here
         fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
         judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
-        second_judge: one that must say yes too (default: none)
+        second_judge: one that must say yes too, or none (default: none, but Flan-T5 in polyseme judge)
         offer: the most paraphrases of a sentence, the most varied; 0 for all
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def patch(
+    pairs: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = (),
+    *,
+    probe: str | PathLike[str] | None = '',
+    draws: int = 49,
+    group: str | None = '',
+    seed: int = 0,
+    layers: int | str | Iterable[int] = 'all',
+    start_token: bool = True,
+    window: int = 0,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """Put one sentence's state into another at each layer, and measure what the answer does.
+
+    Args:
+        pairs: a table with base, source, base_answer and source_answer
+        model: a causal or a masked model; give several to compare them (default: openai-community/gpt2, or the probe's)
+        probe: patch and remove only what this saved probe reads
+        draws: the random subspaces beside a probe's
+        group: pairs that belong together, such as those of one item
+        seed: for all that is random
+        layers: 0 is the embedding output and -1 the last layer
+        start_token: put a start token before a causal model's text; a probe decides for itself
+        window: the most tokens in one pass (default: the model's limit)
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: has no effect here
+        target_column: has no effect here
+        start_column: has no effect here
+        end_column: has no effect here
+        repeated: has no effect here
+        all_words: has no effect here
+        strict: stop at a row that cannot be used
+        offsets: has no effect here
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: has no effect here
+        mask_token: has no effect here
+        index_column: has no effect here
+        exact_targets: has no effect here
+        text_language: has no effect here
+        segment: has no effect here
+        saved_reading: has no effect here
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -994,6 +1160,7 @@ def probe(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     folds: int = 5,
     overlap: Literal['drop', 'keep'] = 'drop',
@@ -1050,6 +1217,7 @@ def probe(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         folds: for cross-validation, when there are no test rows
         overlap: training rows whose text or group is in the test file too
@@ -1105,6 +1273,7 @@ def relatedness(
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -1146,6 +1315,7 @@ def relatedness(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -1184,18 +1354,19 @@ def reword(
     judge_model: str | PathLike[str] = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
     trust_judge: bool = False,
     min_distance: float = 0.2,
-    copy_penalty: float | Iterable[float] = (1.0, 2.0),
-    num_beams: int = 4,
+    copy_penalty: float | Iterable[float] = (0.5, 1.0),
+    num_beams: int = 6,
     max_new_tokens: int = 100,
     generator_precision: Literal['float32', 'bfloat16'] = 'float32',
     batch_size: int = 32,
     folds: int = 5,
     resamples: int = 2000,
     seed: int = 0,
-    openings: int = 3,
+    openings: int = 2,
     layers: int | str | Iterable[int] = 'all',
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     where: str | Iterable[str] = (),
     by: str | None = '',
@@ -1251,6 +1422,7 @@ def reword(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
@@ -1273,7 +1445,7 @@ def reword(
         saved_reading: use the options that `check --save` put beside the file
         fact_check: also compare numbers, names, negation, tense and roles, and fit the default judge and its threshold to the language
         judge_threshold: the score that a pair must pass (default: the judge's own, or else 0)
-        second_judge: one that must say yes too (default: none)
+        second_judge: one that must say yes too, or none (default: none, but Flan-T5 in polyseme judge)
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas
@@ -1301,6 +1473,7 @@ def senses(
     layers: int | str | Iterable[int] = -1,
     pooling: Literal['mean', 'first', 'last'] = 'mean',
     start_token: bool = True,
+    repeat_text: bool = False,
     precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
     tagger: bool = False,
     save_tagger: str | PathLike[str] | None = '',
@@ -1336,6 +1509,7 @@ def senses(
         layers: 0 is the embedding output and -1 the last layer
         pooling: which of a target's tokens give its vector
         start_token: put a start token before the text of a causal model whose tokenizer adds none
+        repeat_text: give a causal model each text twice, so that it has seen what follows a target
         precision: of the model's arithmetic; any other is faster and less exact
         tagger: also test a tagger among each lemma's own senses
         save_tagger: do so, and write one that has learned from all rows, for tag
@@ -1344,6 +1518,154 @@ def senses(
         gloss_model: embeds WordNet's glosses
         where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
         by: a result for each of its values, and their differences
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def substitutes(
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'google-bert/bert-base-uncased',
+    *,
+    top: int = 10,
+    sense: str | None = '',
+    word: str | None = '',
+    group: str | None = '',
+    shuffles: int = 0,
+    seed: int = 0,
+    start_token: bool = True,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """The whole words that a model would put in each target's place, and how senses differ.
+
+    Args:
+        corpus: sentences with their targets: a table, CoNLL-U or SemCor
+        model: a masked or a causal model; give several to compare them
+        top: how many substitutes to list for each target
+        sense: each use's sense (default: sense, if it is there)
+        word: what each row is a use of (default: lemma, word or the target)
+        group: rows that are no independent evidence, such as a document's
+        shuffles: the most for each word's test (default: 2,000, or 50 for each word)
+        seed: for all that is random
+        start_token: put a start token before the text of a causal model whose tokenizer adds none
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
+        strict: stop at a row that cannot be used
+        offsets: what the offsets count (default: characters from 0, checked)
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
+        store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
+        device: auto, cpu, cuda, cuda:N or mps
+        embedder: use this running service; separate replicas with commas
+        analyzer: use this running service; separate replicas with commas
+        generator: use this running service; separate replicas with commas
+        backend: what runs an encoder; torch does without padding where it can
+    """
+
+def surprisal(
+    corpus: str | DataFrame | Iterable[str] | PathLike[str],
+    model: str | LoadedModel | PathLike[str] | tuple[LoadedModel, object] | Iterable[str | PathLike[str]] | Iterable[LoadedModel | tuple[LoadedModel, object]] = 'openai-community/gpt2',
+    *,
+    group: str | None = '',
+    window: int = 0,
+    start_token: bool = True,
+    precision: Literal['float32', 'bfloat16', 'float16', 'int8'] = 'float32',
+    where: str | Iterable[str] = (),
+    by: str | None = '',
+    text_column: str | None = None,
+    target_column: str | None = None,
+    start_column: str | None = None,
+    end_column: str | None = None,
+    repeated: Literal['first', 'last', 'all'] | None = None,
+    all_words: bool = False,
+    strict: bool = False,
+    offsets: Literal['characters', 'bytes', 'utf-16', 'from-1', 'from-1-inclusive', 'inclusive'] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    exact_labels: bool = False,
+    mask_token: bool = False,
+    index_column: str | None = None,
+    exact_targets: bool = False,
+    text_language: str | None = None,
+    segment: bool = True,
+    saved_reading: bool = True,
+    store: str | PathLike[str] | None = None,
+    device: object = 'auto',
+    embedder: str | None = None,
+    analyzer: str | None = None,
+    generator: str | None = None,
+    backend: Literal['torch', 'transformers', 'onnx'] = 'torch',
+) -> Result:
+    """The surprisal in bits of each target, or of every word, and how conditions differ in it.
+
+    Args:
+        corpus: sentences with their targets: a table, CoNLL-U or SemCor
+        model: a causal or a masked model; give several to compare them
+        group: the item or document of each row; --by then compares within it
+        window: the most tokens that the model sees (default: its own limit)
+        start_token: put a start token before the text of a causal model whose tokenizer adds none
+        precision: of the model's arithmetic; any other is faster and less exact
+        where: keep the rows of which this is true, such as "rating >= 3 and pos in (noun, verb)"
+        by: a result for each of its values, and their differences
+        text_column: the text (default: text or sentence)
+        target_column: the target word or phrase (default: target, word, expression, verb or lemma)
+        start_column: the first offset (default: start)
+        end_column: the offset after it (default: end)
+        repeated: which to take of a target that its sentence repeats (default: skip the row)
+        all_words: make every word a target
+        strict: stop at a row that cannot be used
+        offsets: what the offsets count (default: characters from 0, checked)
+        encoding: for a file not in UTF-8, UTF-16 or Windows-1252
+        sheet: a workbook's sheet (default: the first with a text column)
+        exact_labels: keep labels apart that differ only in letter case or spaces
+        mask_token: read the model's mask token, such as [MASK], as the mask and not as text
+        index_column: the target's position among the words (default: word_index)
+        exact_targets: find a target only as it is written, and guess no other way
+        text_language: such as de, for finding inflected forms and words (default: identified)
+        segment: find the words of Chinese, Japanese and Thai by a segmenter
+        saved_reading: use the options that `check --save` put beside the file
         store: where finished work is kept (default: POLYSEME_STORE, or your cache folder)
         device: auto, cpu, cuda, cuda:N or mps
         embedder: use this running service; separate replicas with commas

@@ -45,7 +45,7 @@ polyseme.activations.Alignment: [tokens@1=, flags@2=, window_start@3=, window_en
 polyseme.activations.EmbedSettings: [model@1=, layers@2=, pooling@3=, special_tokens@4=, window@5=,
   token_sums@6=, token_layers@7=, random_weights@8=, precision@9=, .model, .layers, .pooling,
   .special_tokens, .window, .token_sums, .token_layers, .random_weights, .precision, .kept_layers,
-  start_token@10=, mask_token@11=, .start_token, .mask_token]
+  start_token@10=, mask_token@11=, .start_token, .mask_token, repeat_text@12=, .repeat_text]
 polyseme.activations.Extraction: [info@1, selection@2, computed_shards@3, warnings@4=, .info,
   .selection, .computed_shards, .warnings]
 polyseme.activations.InlineVectors: [alignments@1, layers@2, warnings@3=, .alignments, .layers,
@@ -54,9 +54,10 @@ polyseme.activations.ModelInfo: [name@1, revision@2, weights_digest@3, tokenizer
   architecture@5, kind@6, depth@7, width@8, max_tokens@9, .name, .revision, .weights_digest,
   .tokenizer_digest, .architecture, .kind, .depth, .width, .max_tokens, .resolve_layers,
   start_token@10=, mask_token@11=, rebuilt_tokenizer_digest@12=, .start_token, .mask_token,
-  .rebuilt_tokenizer_digest, .starts, .count_masked, .mask_warnings]
+  .rebuilt_tokenizer_digest, .starts, .count_masked, .mask_warnings, .repeats]
 polyseme.activations.ModelInfo.count_masked: [texts@1]
 polyseme.activations.ModelInfo.mask_warnings: [texts@1, as_mask@2]
+polyseme.activations.ModelInfo.repeats: [settings@1]
 polyseme.activations.ModelInfo.resolve_layers: [layers@1]
 polyseme.activations.ModelInfo.starts: [settings@1]
 polyseme.activations.Selection: [activation_set@1, corpus@2, layers@3, .activation_set, .corpus,
@@ -81,16 +82,17 @@ polyseme.aspect: [train@1, val@2, test@3=, model@4=, method=, pairs=, label=, se
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, store=,
   device=, embedder=, analyzer=, generator=, backend=, epochs=, batch_size=, learning_rate=,
   max_tokens=, keep_case=, precision=, start_token=, mask_token=, index_column=, exact_targets=,
-  text_language=, segment=, saved_reading=, where=, by=]
+  text_language=, segment=, saved_reading=, where=, by=, repeat_text=]
 polyseme.change: [corpus@1, model@2=, period=, periods=, word=, group=, gold=, shuffles=, seed=,
   layers=, pooling=, start_token=, precision=, where=, by=, text_column=, target_column=,
   start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=,
   exact_labels=, mask_token=, index_column=, exact_targets=, text_language=, segment=,
-  saved_reading=, store=, device=, embedder=, analyzer=, generator=, backend=]
+  saved_reading=, store=, device=, embedder=, analyzer=, generator=, backend=, repeat_text=]
 polyseme.check: [corpus@1, model@2=, layers=, text_column=, target_column=, start_column=,
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, store=,
   device=, embedder=, analyzer=, generator=, backend=, start_token=, mask_token=, save=, marked=,
-  index_column=, exact_targets=, text_language=, segment=, saved_reading=, where=, by=]
+  index_column=, exact_targets=, text_language=, segment=, saved_reading=, where=, by=,
+  repeat_text=]
 polyseme.classify: [checkpoint@1, corpus@2, text_column=, target_column=, start_column=,
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, store=,
   device=, embedder=, analyzer=, generator=, backend=, mask_token=, index_column=, exact_targets=,
@@ -99,7 +101,7 @@ polyseme.compare: [corpus@1, model@2, group=, layers=, pooling=, precision=, tex
   target_column=, start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=,
   sheet=, exact_labels=, store=, device=, embedder=, analyzer=, generator=, backend=, standardise=,
   top=, rsa_rows=, seed=, start_token=, mask_token=, index_column=, exact_targets=, text_language=,
-  segment=, saved_reading=, where=, by=]
+  segment=, saved_reading=, where=, by=, repeat_text=]
 polyseme.compare_requests.CompareOptions: [group@1=, standardise@2=, top@3=, rsa_rows@4=, seed@5=,
   .group, .standardise, .top, .rsa_rows, .seed]
 polyseme.compare_requests.CompareRequest: [selections@1, options@2=, .selections, .options]
@@ -115,7 +117,7 @@ polyseme.embed: [corpus@1, model@2=, layers=, pooling=, precision=, special_toke
   random_weights=, text_column=, target_column=, start_column=, end_column=, repeated=, all_words=,
   strict=, offsets=, encoding=, sheet=, exact_labels=, store=, device=, embedder=, analyzer=,
   generator=, backend=, start_token=, mask_token=, index_column=, exact_targets=, text_language=,
-  segment=, saved_reading=, where=, by=]
+  segment=, saved_reading=, where=, by=, repeat_text=]
 polyseme.export_set: [name@1, out@2, format@3=, layers=, corpus=, store=]
 polyseme.generate: [prompts@1, model@2=, num_beams=, num_beam_groups=, diversity_penalty=,
   no_repeat_ngram_size=, repetition_penalty=, max_new_tokens=, precision=, batch_size=, store=,
@@ -148,7 +150,7 @@ polyseme.idioms: [corpus@1, model@2=, protocol=, usages=, usage_column=, layers=
   precision=, resamples=, seed=, text_column=, target_column=, start_column=, end_column=,
   repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, store=, device=,
   embedder=, analyzer=, generator=, backend=, group=, start_token=, mask_token=, index_column=,
-  exact_targets=, text_language=, segment=, saved_reading=, where=, by=]
+  exact_targets=, text_language=, segment=, saved_reading=, where=, by=, repeat_text=]
 polyseme.judge: [pairs@1, model@2=, columns=, label=, precision=, seed=, text_column=,
   target_column=, start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=,
   sheet=, exact_labels=, store=, device=, embedder=, analyzer=, generator=, backend=, mask_token=,
@@ -159,7 +161,12 @@ polyseme.meanings: [corpus@1, model@2=, sense=, word=, group=, test=, split=, ov
   seed=, separation=, layers=, pooling=, start_token=, precision=, where=, by=, text_column=,
   target_column=, start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=,
   sheet=, exact_labels=, mask_token=, index_column=, exact_targets=, text_language=, segment=,
-  saved_reading=, store=, device=, embedder=, analyzer=, generator=, backend=]
+  saved_reading=, store=, device=, embedder=, analyzer=, generator=, backend=, repeat_text=]
+polyseme.minimal_pairs: [pairs@1, model@2=, columns=, paradigm=, group=, precision=, where=, by=,
+  text_column=, target_column=, start_column=, end_column=, repeated=, all_words=, strict=,
+  offsets=, encoding=, sheet=, exact_labels=, mask_token=, index_column=, exact_targets=,
+  text_language=, segment=, saved_reading=, store=, device=, embedder=, analyzer=, generator=,
+  backend=]
 polyseme.open_set: [name@1, store@2=, corpus@3=]
 polyseme.paraphrase: [corpus@1, model@2=, decoding=, examples=, example_set=, start=, grid=,
   prompt_file=, prefix=, max_new_tokens=, candidates=, judge_model=, trust_judge=, toxicity_model=,
@@ -168,13 +175,18 @@ polyseme.paraphrase: [corpus@1, model@2=, decoding=, examples=, example_set=, st
   sheet=, exact_labels=, store=, device=, embedder=, analyzer=, generator=, backend=, mask_token=,
   index_column=, exact_targets=, text_language=, segment=, saved_reading=, openings=, where=, by=,
   fact_check=, judge_threshold=, second_judge=, offer=]
+polyseme.patch: [pairs@1, model@2=, probe=, draws=, group=, seed=, layers=, start_token=, window=,
+  precision=, where=, by=, text_column=, target_column=, start_column=, end_column=, repeated=,
+  all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, mask_token=, index_column=,
+  exact_targets=, text_language=, segment=, saved_reading=, store=, device=, embedder=, analyzer=,
+  generator=, backend=]
 polyseme.probe: [corpus@1, model@2=, label, group=, erase=, test=, layers=, pooling=, precision=,
   strengths=, random_weights=, save_probe=, text_column=, target_column=, start_column=,
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, store=,
   device=, embedder=, analyzer=, generator=, backend=, folds=, overlap=, min_class_rows=, whiten=,
   control_task=, description_length=, tuning_rows=, max_iterations=, passes=, resamples=, seed=,
   start_token=, mask_token=, control_draws=, permutations=, index_column=, exact_targets=,
-  text_language=, segment=, saved_reading=, label_as=, where=, by=]
+  text_language=, segment=, saved_reading=, label_as=, where=, by=, repeat_text=]
 polyseme.probe_requests.ApplyProbeRequest: [probe@1, selection@2, .probe, .selection]
 polyseme.probe_requests.BaselinesRequest: [train@1, validation@2, tests@3, label@4=, seed@5=,
   .train, .validation, .tests, .label, .seed]
@@ -193,14 +205,14 @@ polyseme.relatedness: [pairs@1, model@2=, rating, test=, rater=, same=, word=, s
   pooling=, start_token=, precision=, where=, by=, text_column=, target_column=, start_column=,
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=,
   mask_token=, index_column=, exact_targets=, text_language=, segment=, saved_reading=, store=,
-  device=, embedder=, analyzer=, generator=, backend=]
+  device=, embedder=, analyzer=, generator=, backend=, repeat_text=]
 polyseme.reword: [corpus@1, model@2=, label, group=, layers=, pooling=, precision=,
   generator_model=, judge_model=, trust_judge=, min_distance=, copy_penalty=, num_beams=,
   max_new_tokens=, generator_precision=, batch_size=, folds=, resamples=, seed=, text_column=,
   target_column=, start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=,
   sheet=, exact_labels=, store=, device=, embedder=, analyzer=, generator=, backend=, start_token=,
   mask_token=, index_column=, exact_targets=, text_language=, segment=, saved_reading=, openings=,
-  where=, by=, fact_check=, judge_threshold=, second_judge=]
+  where=, by=, fact_check=, judge_threshold=, second_judge=, repeat_text=]
 polyseme.reword_requests.RobustnessRequest: [originals@1, rewordings@2, options@3, .originals,
   .rewordings, .options]
 polyseme.rpc.analyzer_client.AnalyzerClient: [address@1, patience=, reached=, token=, token_file=,
@@ -226,7 +238,7 @@ polyseme.rpc.analyzer_client.AnalyzerClient.upload_probe: [content@1]
 polyseme.rpc.embedder_client.EmbedderClient: [address@1, patience=, reached=, token=, token_file=,
   tls_ca=, tls_cert=, tls_key=, server_name=, .info, .describe, .tokenize, .align, .embed, .upload,
   .extract, .get_set, .list_sets, .read_alignments, .read_layer, .delete_set, .estimate_tuning,
-  .fine_tune, .get_checkpoint, .classify, .close]
+  .fine_tune, .get_checkpoint, .classify, .close, .predict]
 polyseme.rpc.embedder_client.EmbedderClient.align: [examples@1, settings@2]
 polyseme.rpc.embedder_client.EmbedderClient.classify: [request@1, on_progress@2=]
 polyseme.rpc.embedder_client.EmbedderClient.close: []
@@ -241,6 +253,7 @@ polyseme.rpc.embedder_client.EmbedderClient.get_checkpoint: [name@1]
 polyseme.rpc.embedder_client.EmbedderClient.get_set: [name@1]
 polyseme.rpc.embedder_client.EmbedderClient.info: []
 polyseme.rpc.embedder_client.EmbedderClient.list_sets: []
+polyseme.rpc.embedder_client.EmbedderClient.predict: [request@1, on_progress@2=]
 polyseme.rpc.embedder_client.EmbedderClient.read_alignments: [name@1]
 polyseme.rpc.embedder_client.EmbedderClient.read_layer: [name@1, layer@2]
 polyseme.rpc.embedder_client.EmbedderClient.tokenize: [model@1, texts@2]
@@ -262,11 +275,13 @@ polyseme.sense_requests.SenseProbes: [selection@1, tasks@2=, split@3=, l2@4=, pa
 polyseme.senses: [semcor@1, model@2=, wordnet=, every=, layers=, pooling=, precision=, tasks=,
   splits=, l2=, passes=, tuning_rows=, resamples=, seed=, refit=, strict=, store=, device=,
   embedder=, analyzer=, generator=, backend=, start_token=, plain_adam=, tagger=, save_tagger=,
-  probes=, tagger_layers=, gloss_model=, where=, by=]
+  probes=, tagger_layers=, gloss_model=, where=, by=, repeat_text=]
 polyseme.store.Store: [root@1=, .id, .write_corpus, .read_corpus, .set_names, .list_sets,
-  .set_folder, .create_set, .find_set, .open_set, .open_selection, .open_labelled, .remove_set]
+  .set_folder, .create_set, .find_set, .open_set, .open_selection, .open_labelled, .remove_set,
+  .has_corpus]
 polyseme.store.Store.create_set: [plan@1]
 polyseme.store.Store.find_set: [family@1, wanted@2]
+polyseme.store.Store.has_corpus: [name@1]
 polyseme.store.Store.list_sets: []
 polyseme.store.Store.open_labelled: [name@1, corpus@2=]
 polyseme.store.Store.open_selection: [selection@1]
@@ -276,6 +291,16 @@ polyseme.store.Store.remove_set: [name@1]
 polyseme.store.Store.set_folder: [name@1]
 polyseme.store.Store.set_names: []
 polyseme.store.Store.write_corpus: [examples@1]
+polyseme.substitutes: [corpus@1, model@2=, top=, sense=, word=, group=, shuffles=, seed=,
+  start_token=, precision=, where=, by=, text_column=, target_column=, start_column=, end_column=,
+  repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, mask_token=,
+  index_column=, exact_targets=, text_language=, segment=, saved_reading=, store=, device=,
+  embedder=, analyzer=, generator=, backend=]
+polyseme.surprisal: [corpus@1, model@2=, group=, window=, start_token=, precision=, where=, by=,
+  text_column=, target_column=, start_column=, end_column=, repeated=, all_words=, strict=,
+  offsets=, encoding=, sheet=, exact_labels=, mask_token=, index_column=, exact_targets=,
+  text_language=, segment=, saved_reading=, store=, device=, embedder=, analyzer=, generator=,
+  backend=]
 polyseme.tag: [corpus@1, tagger, gold=, model=, where=, by=, text_column=, target_column=,
   start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=,
   exact_labels=, mask_token=, index_column=, exact_targets=, text_language=, segment=,
@@ -317,7 +342,7 @@ polyseme_analyzer.engine.AnalyzerEngine.upload_probe: [content@1]
 polyseme_embedder.engine.EmbedderEngine: [store@1, device@2=, catalog@3=, backend=, batch_tokens=,
   loaded_models=, .info, .describe, .tokenize, .align, .embed, .upload, .extract, .get_set,
   .list_sets, .read_alignments, .read_layer, .delete_set, .estimate_tuning, .fine_tune,
-  .get_checkpoint, .classify, .tokenize_each]
+  .get_checkpoint, .classify, .tokenize_each, .predict]
 polyseme_embedder.engine.EmbedderEngine.align: [examples@1, settings@2]
 polyseme_embedder.engine.EmbedderEngine.classify: [request@1, on_progress@2=]
 polyseme_embedder.engine.EmbedderEngine.delete_set: [name@1]
@@ -330,6 +355,7 @@ polyseme_embedder.engine.EmbedderEngine.get_checkpoint: [name@1]
 polyseme_embedder.engine.EmbedderEngine.get_set: [name@1]
 polyseme_embedder.engine.EmbedderEngine.info: []
 polyseme_embedder.engine.EmbedderEngine.list_sets: []
+polyseme_embedder.engine.EmbedderEngine.predict: [request@1, on_progress@2=]
 polyseme_embedder.engine.EmbedderEngine.read_alignments: [name@1]
 polyseme_embedder.engine.EmbedderEngine.read_layer: [name@1, layer@2]
 polyseme_embedder.engine.EmbedderEngine.tokenize: [model@1, texts@2]
@@ -337,20 +363,22 @@ polyseme_embedder.engine.EmbedderEngine.tokenize_each: [model@1, texts@2]
 polyseme_embedder.engine.EmbedderEngine.upload: [examples@1]
 polyseme_flows.aspect.AspectSettings: [.train, .val, .tests, .pairs, .label, .models, .methods,
   .seeds, .layers, .pooling, .recipe, .resamples, .save_probe, .reading, .fine_tunes,
-  .probe_precision, .start_token, .embedding]
+  .probe_precision, .start_token, .embedding, .repeat_text]
 polyseme_flows.aspect.AspectSettings.embedding: [model@1]
 polyseme_flows.checking.Checked: [source@1, model@2, reading@3, rows@4, labels@5, duplicates@6,
   skipped@7, warnings@8, size_bytes@9, .source, .model, .reading, .rows, .labels, .duplicates,
   .skipped, .warnings, .size_bytes, written@10=, .written]
 polyseme_flows.compare.CompareSettings: [.corpus, .models, .options, .layers, .pooling, .precision,
-  .reading, .start_token, .embedding]
+  .reading, .start_token, .embedding, .repeat_text]
 polyseme_flows.compare.CompareSettings.embedding: [model@1]
 polyseme_flows.embed.EmbedStudySettings: [.corpus, .models, .layers, .pooling, .special_tokens,
-  .window, .random_weights, .reading, .precision, .of_model, .start_token, .embedding]
+  .window, .random_weights, .reading, .precision, .of_model, .start_token, .embedding,
+  .repeat_text]
 polyseme_flows.embed.EmbedStudySettings.embedding: [model@1]
 polyseme_flows.embed.EmbedStudySettings.of_model: [model@1]
 polyseme_flows.idioms.IdiomSettings: [.corpus, .models, .protocol, .usages, .usage_column, .layers,
-  .pooling, .resamples, .seed, .reading, .note, .precision, .group, .start_token, .embedding]
+  .pooling, .resamples, .seed, .reading, .note, .precision, .group, .start_token, .embedding,
+  .repeat_text]
 polyseme_flows.idioms.IdiomSettings.embedding: [model@1]
 polyseme_flows.judge.JudgeSettings: [.pairs, .models, .columns, .label, .precision, .seed,
   .reading, .fact_check, .judge_threshold, .second_judge, .language]
@@ -360,7 +388,7 @@ polyseme_flows.paraphrase.ParaphraseSettings: [.corpora, .models, .decodings, .e
   .batch_size, .seed, .reading, .fact_check, .judge_threshold, .second_judge, .openings, .offer]
 polyseme_flows.probe.ProbeSettings: [.corpus, .options, .test, .models, .layers, .pooling,
   .random_weights, .save_probe, .reading, .precision, .cross_validates, .start_token, .embedding,
-  .label_as]
+  .label_as, .repeat_text]
 polyseme_flows.probe.ProbeSettings.embedding: [model@1]
 polyseme_flows.report.figures.colour: [number@1]
 polyseme_flows.report.figures.curve: [axes@1, rows@2, column@3, label@4, color@5]
@@ -385,7 +413,7 @@ polyseme_flows.reword.RewordSettings: [.corpus, .label, .group, .models, .layers
   .precision, .generator_model, .judge_model, .trust_judge, .min_distance, .copy_penalties,
   .num_beams, .max_new_tokens, .generator_precision, .batch_size, .folds, .resamples, .seed,
   .reading, .request, .probe_options, .start_token, .embedding, .fact_check, .judge_threshold,
-  .second_judge, .openings]
+  .second_judge, .openings, .repeat_text]
 polyseme_flows.reword.RewordSettings.embedding: [model@1]
 polyseme_flows.reword.RewordSettings.probe_options: []
 polyseme_flows.reword.RewordSettings.request: [sentences@1, copy_penalty@2, openings@3=,
@@ -393,7 +421,7 @@ polyseme_flows.reword.RewordSettings.request: [sentences@1, copy_penalty@2, open
 polyseme_flows.senses.SenseSettings: [.semcor, .wordnet, .every, .models, .layers, .pooling,
   .tasks, .splits, .l2, .passes, .tuning_rows, .resamples, .seed, .refit, .strict, .precision,
   .start_token, .embedding, .plain_adam, .tagger, .save_tagger, .probes, .tagger_layers,
-  .gloss_model, .reading, .has_tagger]
+  .gloss_model, .reading, .has_tagger, .repeat_text]
 polyseme_flows.senses.SenseSettings.embedding: [model@1]
 polyseme_flows.services.Services: [embedder@1, analyzer@2, on_progress@3=, generator@4=, .embedder,
   .analyzer, .on_progress, .generator, .check_shared_store]
@@ -402,7 +430,7 @@ polyseme_flows.services.Services.on_progress: [progress@1]
 polyseme_flows.serving.start_server: [services@1, store@2, host=, port=, device=, models=,
   allowed_models=, backend=]
 polyseme_flows.settings.EncoderSettings: [.models, .layers, .pooling, .start_token, .precision,
-  .embedding]
+  .embedding, .repeat_text]
 polyseme_flows.settings.EncoderSettings.embedding: [model@1]
 polyseme_flows.steps.check_models: [services@1, models@2, layers@3]
 polyseme_flows.steps.embed_corpus: [services@1, corpus@2, settings@3, strict@4=]

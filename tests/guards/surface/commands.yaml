@@ -20,7 +20,7 @@ polyseme aspect: [--train X, --val X, --test X, --test takes several, --test rep
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading, --where X, --where repeats, --by X]
+  --no-saved-reading, --where X, --where repeats, --by X, --repeat-text]
 polyseme change: [<1>, --period X, --periods X, --periods takes several, --periods repeats,
   --word X, --group X, --gold X, --shuffles X, --seed X, --model X, --model repeats, --layers X,
   --pooling X, --pooling=mean, --pooling=first, --pooling=last, --no-start-token, --precision X,
@@ -31,14 +31,14 @@ polyseme change: [<1>, --period X, --periods X, --periods takes several, --perio
   --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
   --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
-  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx, --repeat-text]
 polyseme check: [<1>, --model X, --model repeats, --layers X, --store X, --embedder X,
   --text-column X, --target-column X, --start-column X, --end-column X, --offsets X,
   --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --save, --marked X, --index-column X, --exact-targets, --text-language X,
-  --no-segment, --no-saved-reading, --where X, --where repeats]
+  --no-segment, --no-saved-reading, --where X, --where repeats, --repeat-text]
 polyseme classify: [<1>, <2>, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --text-column X, --target-column X,
   --start-column X, --end-column X, --offsets X, --offsets=characters, --offsets=bytes,
@@ -56,10 +56,10 @@ polyseme compare: [<1>, --model X, --model repeats, --standardise, --group X, --
   --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels,
   --sheet X, --encoding X, --strict, --no-start-token, --mask-token, --index-column X,
   --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
-  --by X]
+  --by X, --repeat-text]
 polyseme demo: [--model X, --model repeats, --layers X, --seed X, --out X, --store X, --device X,
   --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
-  --generator X, --no-start-token]
+  --generator X, --no-start-token, --repeat-text]
 polyseme deploy: [--pool X]
 polyseme embed: [<1>, --model X, --model repeats, --layers X, --pooling X, --pooling=mean,
   --pooling=first, --pooling=last, --precision X, --precision=float32, --precision=bfloat16,
@@ -71,7 +71,16 @@ polyseme embed: [<1>, --model X, --model repeats, --layers X, --pooling X, --poo
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading, --where X, --where repeats, --by X]
+  --no-saved-reading, --where X, --where repeats, --by X, --repeat-text]
+polyseme explore: [<1>, <1> takes several, <1> is optional, --probe X, --edits X, --model X,
+  --model repeats, --layers X, --repeat-text, --host X, --port X, --token-file X, --allow-host X,
+  --allow-host repeats, --no-browser, --where X, --where repeats, --text-column X,
+  --target-column X, --start-column X, --end-column X, --repeated X, --repeated=first,
+  --repeated=last, --repeated=all, --all-words, --strict, --offsets X, --offsets=characters,
+  --offsets=bytes, --offsets=utf-16, --offsets=from-1, --offsets=from-1-inclusive,
+  --offsets=inclusive, --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X,
+  --exact-targets, --text-language X, --no-segment, --no-saved-reading, --store X, --device X,
+  --embedder X, --analyzer X, --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme flow: []
 polyseme flow aspect: [--train X, --val X, --test X, --test takes several, --test repeats,
   --pairs X, --pairs takes several, --pairs repeats, --label X, --method X, --method takes several,
@@ -86,7 +95,7 @@ polyseme flow aspect: [--train X, --val X, --test X, --test takes several, --tes
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading, --where X, --where repeats, --by X]
+  --no-saved-reading, --where X, --where repeats, --by X, --repeat-text]
 polyseme flow change: [<1>, --period X, --periods X, --periods takes several, --periods repeats,
   --word X, --group X, --gold X, --shuffles X, --seed X, --model X, --model repeats, --layers X,
   --pooling X, --pooling=mean, --pooling=first, --pooling=last, --no-start-token, --precision X,
@@ -97,7 +106,7 @@ polyseme flow change: [<1>, --period X, --periods X, --periods takes several, --
   --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
   --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
-  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx, --repeat-text]
 polyseme flow compare: [<1>, --model X, --model repeats, --standardise, --group X, --top X,
   --rsa-rows X, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -108,10 +117,10 @@ polyseme flow compare: [<1>, --model X, --model repeats, --standardise, --group 
   --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels,
   --sheet X, --encoding X, --strict, --no-start-token, --mask-token, --index-column X,
   --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
-  --by X]
+  --by X, --repeat-text]
 polyseme flow demo: [--model X, --model repeats, --layers X, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
-  --analyzer X, --generator X, --no-start-token]
+  --analyzer X, --generator X, --no-start-token, --repeat-text]
 polyseme flow embed: [<1>, --model X, --model repeats, --layers X, --pooling X, --pooling=mean,
   --pooling=first, --pooling=last, --precision X, --precision=float32, --precision=bfloat16,
   --precision=float16, --precision=int8, --no-special-tokens, --window X, --seed X,
@@ -122,7 +131,7 @@ polyseme flow embed: [<1>, --model X, --model repeats, --layers X, --pooling X, 
   --offsets=from-1-inclusive, --offsets=inclusive, --repeated X, --repeated=first, --repeated=last,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
-  --no-saved-reading, --where X, --where repeats, --by X]
+  --no-saved-reading, --where X, --where repeats, --by X, --repeat-text]
 polyseme flow idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper, --usages X,
   --usage-column X, --resamples X, --model X, --model repeats, --layers X, --pooling X,
   --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
@@ -134,7 +143,7 @@ polyseme flow idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --group X, --no-start-token, --mask-token, --index-column X,
   --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
-  --by X]
+  --by X, --repeat-text]
 polyseme flow judge: [<1>, --model X, --model repeats, --columns X, --label X, --precision X,
   --precision=float32, --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X,
   --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
@@ -151,7 +160,12 @@ polyseme flow meanings: [<1>, --sense X, --word X, --group X, --test X, --split 
   --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --out X, --store X, --device X,
   --embedder X, --analyzer X, --generator X, --backend X, --backend=torch, --backend=transformers,
-  --backend=onnx]
+  --backend=onnx, --repeat-text]
+polyseme flow minimal-pairs: [<1>, --columns X, --paradigm X, --group X, --model X,
+  --model repeats, --precision X, --precision=float32, --precision=bfloat16, --precision=float16,
+  --precision=int8, --where X, --where repeats, --by X, --strict, --encoding X, --sheet X, --out X,
+  --store X, --device X, --embedder X, --analyzer X, --generator X, --backend X, --backend=torch,
+  --backend=transformers, --backend=onnx]
 polyseme flow paraphrase: [<1>, <1> takes several, --model X, --model repeats, --decoding X,
   --decoding repeats, --decoding=none, --decoding=light, --decoding=heavy, --examples X,
   --examples repeats, --example-set X, --example-set repeats, --start X, --start repeats,
@@ -162,6 +176,11 @@ polyseme flow paraphrase: [<1>, <1> takes several, --model X, --model repeats, -
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X, --sheet X,
   --encoding X, --strict, --text-column X, --openings X, --where X, --where repeats, --by X,
   --no-fact-check, --judge-threshold X, --second-judge X, --offer X]
+polyseme flow patch: [<1>, --probe X, --draws X, --group X, --seed X, --model X, --model repeats,
+  --layers X, --no-start-token, --window X, --precision X, --precision=float32,
+  --precision=bfloat16, --precision=float16, --precision=int8, --where X, --where repeats, --by X,
+  --strict, --encoding X, --sheet X, --out X, --store X, --device X, --embedder X, --analyzer X,
+  --generator X, --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme flow probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X, --model X,
   --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -175,7 +194,7 @@ polyseme flow probe: [<1>, --label X, --group X, --test X, --erase X, --save-pro
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --control-draws X, --permutations X, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --label-as X, --label-as=auto,
-  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X]
+  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X, --repeat-text]
 polyseme flow relatedness: [<1>, --rating X, --rating repeats, --test X, --rater X, --same X,
   --word X, --seed X, --model X, --model repeats, --layers X, --pooling X, --pooling=mean,
   --pooling=first, --pooling=last, --no-start-token, --precision X, --precision=float32,
@@ -186,7 +205,7 @@ polyseme flow relatedness: [<1>, --rating X, --rating repeats, --test X, --rater
   --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
   --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
   --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
-  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx, --repeat-text]
 polyseme flow reword: [<1>, --label X, --group X, --model X, --model repeats, --layers X,
   --pooling X, --pooling=mean, --pooling=first, --pooling=last, --precision X, --precision=float32,
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
@@ -200,7 +219,7 @@ polyseme flow reword: [<1>, --label X, --group X, --model X, --model repeats, --
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --no-start-token, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --openings X, --where X, --where repeats,
-  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X, --repeat-text]
 polyseme flow senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=synset,
   --task=supersense, --task=hypernym, --split X, --split repeats, --split=random,
   --split=stratified, --split=document, --l2 X, --l2 repeats, --passes X, --tuning-rows X,
@@ -209,7 +228,27 @@ polyseme flow senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
   --analyzer X, --generator X, --no-start-token, --plain-adam X, --tagger, --save-tagger X,
-  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X]
+  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X,
+  --repeat-text]
+polyseme flow substitutes: [<1>, --top X, --sense X, --word X, --group X, --shuffles X, --seed X,
+  --model X, --model repeats, --no-start-token, --precision X, --precision=float32,
+  --precision=bfloat16, --precision=float16, --precision=int8, --where X, --where repeats, --by X,
+  --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
+  --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
+  --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
+polyseme flow surprisal: [<1>, --group X, --model X, --model repeats, --window X, --no-start-token,
+  --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
+  --where X, --where repeats, --by X, --text-column X, --target-column X, --start-column X,
+  --end-column X, --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words,
+  --strict, --offsets X, --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme flow tag: [<1>, --tagger X, --gold X, --model X, --where X, --where repeats, --by X,
   --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
@@ -232,7 +271,7 @@ polyseme idioms: [<1>, --protocol X, --protocol=standard, --protocol=paper, --us
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --group X, --no-start-token, --mask-token, --index-column X,
   --exact-targets, --text-language X, --no-segment, --no-saved-reading, --where X, --where repeats,
-  --by X]
+  --by X, --repeat-text]
 polyseme judge: [<1>, --model X, --model repeats, --columns X, --label X, --precision X,
   --precision=float32, --precision=bfloat16, --seed X, --out X, --store X, --device X, --backend X,
   --backend=torch, --backend=transformers, --backend=onnx, --embedder X, --analyzer X,
@@ -249,7 +288,12 @@ polyseme meanings: [<1>, --sense X, --word X, --group X, --test X, --split X, --
   --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --out X, --store X, --device X,
   --embedder X, --analyzer X, --generator X, --backend X, --backend=torch, --backend=transformers,
-  --backend=onnx]
+  --backend=onnx, --repeat-text]
+polyseme minimal-pairs: [<1>, --columns X, --paradigm X, --group X, --model X, --model repeats,
+  --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
+  --where X, --where repeats, --by X, --strict, --encoding X, --sheet X, --out X, --store X,
+  --device X, --embedder X, --analyzer X, --generator X, --backend X, --backend=torch,
+  --backend=transformers, --backend=onnx]
 polyseme paper: [<1>, --out X, --width X, --name X, --name repeats]
 polyseme paraphrase: [<1>, <1> takes several, --model X, --model repeats, --decoding X,
   --decoding repeats, --decoding=none, --decoding=light, --decoding=heavy, --examples X,
@@ -261,6 +305,11 @@ polyseme paraphrase: [<1>, <1> takes several, --model X, --model repeats, --deco
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X, --sheet X,
   --encoding X, --strict, --text-column X, --openings X, --where X, --where repeats, --by X,
   --no-fact-check, --judge-threshold X, --second-judge X, --offer X]
+polyseme patch: [<1>, --probe X, --draws X, --group X, --seed X, --model X, --model repeats,
+  --layers X, --no-start-token, --window X, --precision X, --precision=float32,
+  --precision=bfloat16, --precision=float16, --precision=int8, --where X, --where repeats, --by X,
+  --strict, --encoding X, --sheet X, --out X, --store X, --device X, --embedder X, --analyzer X,
+  --generator X, --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X, --model X,
   --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first, --pooling=last,
   --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
@@ -274,7 +323,7 @@ polyseme probe: [<1>, --label X, --group X, --test X, --erase X, --save-probe X,
   --repeated=all, --all-words, --exact-labels, --sheet X, --encoding X, --strict, --no-start-token,
   --control-draws X, --permutations X, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --label-as X, --label-as=auto,
-  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X]
+  --label-as=classes, --label-as=numbers, --where X, --where repeats, --by X, --repeat-text]
 polyseme relatedness: [<1>, --rating X, --rating repeats, --test X, --rater X, --same X, --word X,
   --seed X, --model X, --model repeats, --layers X, --pooling X, --pooling=mean, --pooling=first,
   --pooling=last, --no-start-token, --precision X, --precision=float32, --precision=bfloat16,
@@ -285,7 +334,7 @@ polyseme relatedness: [<1>, --rating X, --rating repeats, --test X, --rater X, -
   --offsets=inclusive, --encoding X, --sheet X, --exact-labels, --mask-token, --index-column X,
   --exact-targets, --text-language X, --no-segment, --no-saved-reading, --out X, --store X,
   --device X, --embedder X, --analyzer X, --generator X, --backend X, --backend=torch,
-  --backend=transformers, --backend=onnx]
+  --backend=transformers, --backend=onnx, --repeat-text]
 polyseme rerun: [<1>, --out X, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --embedder X, --analyzer X, --generator X]
 polyseme reword: [<1>, --label X, --group X, --model X, --model repeats, --layers X, --pooling X,
@@ -301,7 +350,7 @@ polyseme reword: [<1>, --label X, --group X, --model X, --model repeats, --layer
   --repeated=first, --repeated=last, --repeated=all, --all-words, --exact-labels, --sheet X,
   --encoding X, --strict, --no-start-token, --mask-token, --index-column X, --exact-targets,
   --text-language X, --no-segment, --no-saved-reading, --openings X, --where X, --where repeats,
-  --by X, --no-fact-check, --judge-threshold X, --second-judge X]
+  --by X, --no-fact-check, --judge-threshold X, --second-judge X, --repeat-text]
 polyseme senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=synset,
   --task=supersense, --task=hypernym, --split X, --split repeats, --split=random,
   --split=stratified, --split=document, --l2 X, --l2 repeats, --passes X, --tuning-rows X,
@@ -310,7 +359,8 @@ polyseme senses: [<1>, --wordnet X, --every X, --task X, --task repeats, --task=
   --precision=bfloat16, --precision=float16, --precision=int8, --seed X, --out X, --store X,
   --device X, --backend X, --backend=torch, --backend=transformers, --backend=onnx, --embedder X,
   --analyzer X, --generator X, --no-start-token, --plain-adam X, --tagger, --save-tagger X,
-  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X]
+  --no-probes, --tagger-layers X, --gloss-model X, --where X, --where repeats, --by X,
+  --repeat-text]
 polyseme serve: [<1>, <1>=embedder, <1>=analyzer, <1>=generator, <1>=all, --host X, --port X,
   --model X, --model repeats, --store X, --device X, --backend X, --backend=torch,
   --backend=transformers, --backend=onnx, --token-file X, --tls-cert X, --tls-key X,
@@ -325,6 +375,25 @@ polyseme store remove: [--store X, <1>, <1> takes several]
 polyseme store show: [--store X, <1>]
 polyseme store usage: [--store X]
 polyseme store verify: [--store X, <1>, <1> takes several, <1> is optional]
+polyseme substitutes: [<1>, --top X, --sense X, --word X, --group X, --shuffles X, --seed X,
+  --model X, --model repeats, --no-start-token, --precision X, --precision=float32,
+  --precision=bfloat16, --precision=float16, --precision=int8, --where X, --where repeats, --by X,
+  --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
+  --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,
+  --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
+polyseme surprisal: [<1>, --group X, --model X, --model repeats, --window X, --no-start-token,
+  --precision X, --precision=float32, --precision=bfloat16, --precision=float16, --precision=int8,
+  --where X, --where repeats, --by X, --text-column X, --target-column X, --start-column X,
+  --end-column X, --repeated X, --repeated=first, --repeated=last, --repeated=all, --all-words,
+  --strict, --offsets X, --offsets=characters, --offsets=bytes, --offsets=utf-16, --offsets=from-1,
+  --offsets=from-1-inclusive, --offsets=inclusive, --encoding X, --sheet X, --exact-labels,
+  --mask-token, --index-column X, --exact-targets, --text-language X, --no-segment,
+  --no-saved-reading, --out X, --store X, --device X, --embedder X, --analyzer X, --generator X,
+  --backend X, --backend=torch, --backend=transformers, --backend=onnx]
 polyseme tag: [<1>, --tagger X, --gold X, --model X, --where X, --where repeats, --by X,
   --text-column X, --target-column X, --start-column X, --end-column X, --repeated X,
   --repeated=first, --repeated=last, --repeated=all, --all-words, --strict, --offsets X,

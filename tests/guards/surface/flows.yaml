@@ -10,7 +10,7 @@ aspect: [is named polyseme-aspect, train, val, tests, pairs, pairs is optional, 
   analyzer is optional, generator, generator is optional, backend, backend is optional,
   reading.mask_token, start_token, start_token is optional, tests is optional,
   reading.index_column, reading.exact_targets, reading.text_language, reading.segment,
-  reading.saved_reading, reading.where, reading.by]
+  reading.saved_reading, reading.where, reading.by, repeat_text, repeat_text is optional]
 change: [is named polyseme-change, corpus, models, models is optional, layers, layers is optional,
   pooling, pooling is optional, start_token, start_token is optional, precision,
   precision is optional, period, period is optional, periods, periods is optional, word,
@@ -22,7 +22,7 @@ change: [is named polyseme-change, corpus, models, models is optional, layers, l
   reading.text_language, reading.segment, reading.saved_reading, reading.where, reading.by, out,
   out is optional, store, store is optional, device, device is optional, embedder,
   embedder is optional, analyzer, analyzer is optional, generator, generator is optional, backend,
-  backend is optional]
+  backend is optional, repeat_text, repeat_text is optional]
 compare: [is named polyseme-compare, corpus, models, options, options is optional, options.group,
   options.standardise, options.top, options.rsa_rows, options.seed, layers, layers is optional,
   pooling, pooling is optional, precision, precision is optional, reading, reading is optional,
@@ -32,7 +32,8 @@ compare: [is named polyseme-compare, corpus, models, options, options is optiona
   device is optional, embedder, embedder is optional, analyzer, analyzer is optional, generator,
   generator is optional, backend, backend is optional, reading.mask_token, start_token,
   start_token is optional, reading.index_column, reading.exact_targets, reading.text_language,
-  reading.segment, reading.saved_reading, reading.where, reading.by]
+  reading.segment, reading.saved_reading, reading.where, reading.by, repeat_text,
+  repeat_text is optional]
 embed: [is named polyseme-embed, corpus, models, models is optional, layers, layers is optional,
   pooling, pooling is optional, special_tokens, special_tokens is optional, window,
   window is optional, random_weights, random_weights is optional, reading, reading is optional,
@@ -43,7 +44,7 @@ embed: [is named polyseme-embed, corpus, models, models is optional, layers, lay
   analyzer is optional, generator, generator is optional, backend, backend is optional,
   reading.mask_token, start_token, start_token is optional, reading.index_column,
   reading.exact_targets, reading.text_language, reading.segment, reading.saved_reading,
-  reading.where, reading.by]
+  reading.where, reading.by, repeat_text, repeat_text is optional]
 grid: [is named polyseme-grid, file, workers, workers is optional, scheduler,
   scheduler is optional, out, out is optional, store, store is optional, device,
   device is optional, embedder, embedder is optional, analyzer, analyzer is optional, generator,
@@ -59,7 +60,7 @@ idioms: [is named polyseme-idioms, corpus, models, models is optional, protocol,
   generator is optional, backend, backend is optional, reading.mask_token, group,
   group is optional, start_token, start_token is optional, reading.index_column,
   reading.exact_targets, reading.text_language, reading.segment, reading.saved_reading,
-  reading.where, reading.by]
+  reading.where, reading.by, repeat_text, repeat_text is optional]
 judge: [is named polyseme-judge, pairs, models, models is optional, columns, columns is optional,
   label, label is optional, precision, precision is optional, seed, seed is optional, reading,
   reading is optional, reading.text_column, reading.target_column, reading.start_column,
@@ -83,7 +84,16 @@ meanings: [is named polyseme-meanings, corpus, models, models is optional, layer
   reading.where, reading.by, induction, induction is optional, induction.separation, out,
   out is optional, store, store is optional, device, device is optional, embedder,
   embedder is optional, analyzer, analyzer is optional, generator, generator is optional, backend,
-  backend is optional]
+  backend is optional, repeat_text, repeat_text is optional]
+minimal_pairs: [is named polyseme-minimal-pairs, pairs, models, models is optional, columns,
+  columns is optional, paradigm, paradigm is optional, group, group is optional, precision,
+  precision is optional, reading, reading is optional, reading.text_column, reading.target_column,
+  reading.start_column, reading.end_column, reading.repeated, reading.all_words, reading.strict,
+  reading.offsets, reading.encoding, reading.sheet, reading.exact_labels, reading.mask_token,
+  reading.index_column, reading.exact_targets, reading.text_language, reading.segment,
+  reading.saved_reading, reading.where, reading.by, out, out is optional, store, store is optional,
+  device, device is optional, embedder, embedder is optional, analyzer, analyzer is optional,
+  generator, generator is optional, backend, backend is optional]
 paraphrase: [is named polyseme-paraphrase, corpora, models, models is optional, decodings,
   decodings is optional, examples, examples is optional, example_sets, example_sets is optional,
   starts, starts is optional, grid, grid is optional, prompt_file, prompt_file is optional, prefix,
@@ -102,6 +112,16 @@ paraphrase: [is named polyseme-paraphrase, corpora, models, models is optional, 
   reading.where, reading.by, fact_check, fact_check is optional, judge_threshold,
   judge_threshold is optional, second_judge, second_judge is optional, openings,
   openings is optional, offer, offer is optional]
+patch: [is named polyseme-patch, pairs, models, models is optional, layers, layers is optional,
+  probe, probe is optional, draws, draws is optional, group, group is optional, start_token,
+  start_token is optional, window, window is optional, precision, precision is optional, seed,
+  seed is optional, reading, reading is optional, reading.text_column, reading.target_column,
+  reading.start_column, reading.end_column, reading.repeated, reading.all_words, reading.strict,
+  reading.offsets, reading.encoding, reading.sheet, reading.exact_labels, reading.mask_token,
+  reading.index_column, reading.exact_targets, reading.text_language, reading.segment,
+  reading.saved_reading, reading.where, reading.by, out, out is optional, store, store is optional,
+  device, device is optional, embedder, embedder is optional, analyzer, analyzer is optional,
+  generator, generator is optional, backend, backend is optional]
 probe: [is named polyseme-probe, corpus, options, options.label, options.group, options.folds,
   options.overlap, options.min_class_rows, options.strengths, options.whiten, options.control_task,
   options.description_length, options.tuning_rows, options.max_iterations, options.passes,
@@ -116,7 +136,7 @@ probe: [is named polyseme-probe, corpus, options, options.label, options.group, 
   options.control_draws, options.permutations, reading.mask_token, start_token,
   start_token is optional, reading.index_column, reading.exact_targets, reading.text_language,
   reading.segment, reading.saved_reading, reading.where, reading.by, label_as,
-  label_as is optional]
+  label_as is optional, repeat_text, repeat_text is optional]
 relatedness: [is named polyseme-relatedness, pairs, rating, models, models is optional, layers,
   layers is optional, pooling, pooling is optional, start_token, start_token is optional,
   precision, precision is optional, test, test is optional, rater, rater is optional, same,
@@ -127,7 +147,7 @@ relatedness: [is named polyseme-relatedness, pairs, rating, models, models is op
   reading.exact_targets, reading.text_language, reading.segment, reading.saved_reading,
   reading.where, reading.by, out, out is optional, store, store is optional, device,
   device is optional, embedder, embedder is optional, analyzer, analyzer is optional, generator,
-  generator is optional, backend, backend is optional]
+  generator is optional, backend, backend is optional, repeat_text, repeat_text is optional]
 reword: [is named polyseme-reword, corpus, label, group, group is optional, models,
   models is optional, layers, layers is optional, pooling, pooling is optional, precision,
   precision is optional, generator_model, generator_model is optional, judge_model,
@@ -144,7 +164,7 @@ reword: [is named polyseme-reword, corpus, label, group, group is optional, mode
   start_token is optional, reading.index_column, reading.exact_targets, reading.text_language,
   reading.segment, reading.saved_reading, reading.where, reading.by, fact_check,
   fact_check is optional, judge_threshold, judge_threshold is optional, second_judge,
-  second_judge is optional, openings, openings is optional]
+  second_judge is optional, openings, openings is optional, repeat_text, repeat_text is optional]
 senses: [is named polyseme-senses, semcor, wordnet, wordnet is optional, every, every is optional,
   models, models is optional, layers, layers is optional, pooling, pooling is optional, tasks,
   tasks is optional, splits, splits is optional, l2, l2 is optional, passes, passes is optional,
@@ -155,7 +175,27 @@ senses: [is named polyseme-senses, semcor, wordnet, wordnet is optional, every, 
   backend is optional, start_token, start_token is optional, plain_adam, plain_adam is optional,
   tagger, tagger is optional, save_tagger, save_tagger is optional, probes, probes is optional,
   tagger_layers, tagger_layers is optional, gloss_model, gloss_model is optional, reading,
-  reading is optional, reading.where, reading.by]
+  reading is optional, reading.where, reading.by, repeat_text, repeat_text is optional]
+substitutes: [is named polyseme-substitutes, corpus, models, models is optional, top,
+  top is optional, sense, sense is optional, word, word is optional, group, group is optional,
+  shuffles, shuffles is optional, seed, seed is optional, start_token, start_token is optional,
+  precision, precision is optional, reading, reading is optional, reading.text_column,
+  reading.target_column, reading.start_column, reading.end_column, reading.repeated,
+  reading.all_words, reading.strict, reading.offsets, reading.encoding, reading.sheet,
+  reading.exact_labels, reading.mask_token, reading.index_column, reading.exact_targets,
+  reading.text_language, reading.segment, reading.saved_reading, reading.where, reading.by, out,
+  out is optional, store, store is optional, device, device is optional, embedder,
+  embedder is optional, analyzer, analyzer is optional, generator, generator is optional, backend,
+  backend is optional]
+surprisal: [is named polyseme-surprisal, corpus, models, models is optional, group,
+  group is optional, window, window is optional, start_token, start_token is optional, precision,
+  precision is optional, reading, reading is optional, reading.text_column, reading.target_column,
+  reading.start_column, reading.end_column, reading.repeated, reading.all_words, reading.strict,
+  reading.offsets, reading.encoding, reading.sheet, reading.exact_labels, reading.mask_token,
+  reading.index_column, reading.exact_targets, reading.text_language, reading.segment,
+  reading.saved_reading, reading.where, reading.by, out, out is optional, store, store is optional,
+  device, device is optional, embedder, embedder is optional, analyzer, analyzer is optional,
+  generator, generator is optional, backend, backend is optional]
 tag: [is named polyseme-tag, corpus, tagger, gold, gold is optional, model, model is optional,
   reading, reading is optional, reading.text_column, reading.target_column, reading.start_column,
   reading.end_column, reading.repeated, reading.all_words, reading.strict, reading.offsets,

@@ -1,7 +1,7 @@
 polyseme: [Activations, GridResult, InputError, LinearProbe, PolysemeError, ReadOptions, Result,
   Whitening, __version__, apply_probe, aspect, check, classify, compare, embed, export_set,
   generate, grid, idioms, judge, load_result, open_set, paraphrase, probe, read_corpus, reword,
-  senses, change, meanings, relatedness, tag]
+  senses, change, meanings, relatedness, tag, minimal_pairs, patch, substitutes, surprisal]
 polyseme.activations: [Vectors, Pooling, Precision, DEFAULT_MODEL, parse_layers, format_layers,
   EmbedSettings, ModelInfo, Token, Alignment, InlineVectors, SetInfo, Selection, Extraction]
 polyseme.analyses: [IdiomProtocol, Findings, Contrast, Analysis, Context]

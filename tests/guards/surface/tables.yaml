@@ -261,6 +261,18 @@ meanings that are found/skipped: [row, line, reason, text]
 meanings that are found/typical: [model, word, cluster, typicality, row, line, left, target, right]
 meanings that are found/word_clusters: [model, word, layer, clusters, separation, stability,
   same_number, by_form, n, n_independent]
+minimal pairs/accuracy: [model, paradigm, accuracy, low, high, n, baseline, baseline_name, gain,
+  gain_low, gain_high, ties, unequal_length, accuracy_equal_length, accuracy_per_token, n_groups]
+minimal pairs/baselines: [model, paradigm, baseline, accuracy, gain, gain_low, gain_high, n]
+minimal pairs/differences: [model, minus_model, difference, low, high, p, p_raw, n]
+minimal pairs/overall: [model, accuracy, low, high, n, baseline, baseline_name, gain, gain_low,
+  gain_high, ties, unequal_length, accuracy_equal_length, accuracy_per_token, n_groups,
+  n_paradigms, mean_of_paradigms, kind]
+minimal pairs/pairs: [model, row, line, paradigm, good, bad, log_p_good, log_p_bad, tokens_good,
+  tokens_bad, margin_words_alone, margin, right, tie, sentence1, sentence2, label]
+minimal pairs/paradigm_differences: [model, minus_model, paradigm, difference, low, high, p, p_raw,
+  n]
+minimal pairs/skipped: [row, line, reason, text]
 paraphrase/by_corpus: [corpus, model, prompt, decoding, n, format_rate, format_rate_low,
   format_rate_high, n_formatted, meaning_preserved, meaning_preserved_low, meaning_preserved_high,
   levenshtein, levenshtein_low, levenshtein_high, jaccard, jaccard_low, jaccard_high,
@@ -288,6 +300,28 @@ paraphrase/paraphrases: [corpus, line, source, paraphrase, judge_score, levensht
 paraphrase/review: [source, text, decision, reason, judge_score, format_version]
 paraphrase/skipped: [row, line, reason, text, corpus]
 paraphrase/toxicity: [model, example_set, n, toxicity, toxicity_low, toxicity_high]
+patch with a probe/draws: [model, site, draw, effect, removed]
+patch with a probe/effects: [model, site, layer, effect, low, high, n, share, share_low,
+  share_high, random, random_low, random_high, random_most, unrelated, unrelated_low,
+  unrelated_high, state, state_low, state_high, p_raw, p]
+patch with a probe/pairs: [model, row, line, base, source, base_answer, source_answer, base_tokens,
+  source_tokens, patched, flags, base_log_odds, source_log_odds, whole, unrelated_text, linked,
+  fitted]
+patch with a probe/patches: [model, row, site, layer, effect, unrelated, state, removed, random,
+  removed_random, patched]
+patch with a probe/probe: [model, label, layer, rank, draws, rows_known]
+patch with a probe/removal: [model, site, layer, effect, low, high, n, share, share_low,
+  share_high, random, random_low, random_high, random_most, p_raw, p]
+patch with a probe/skipped: [row, line, reason, text]
+patch with a probe/whole: [model, whole, low, high, n, groups, base_log_odds, source_log_odds,
+  both_right]
+patch/effects: [model, site, layer, effect, low, high, n, share, share_low, share_high, unrelated,
+  unrelated_low, unrelated_high, random, random_low, random_high, p_raw, p]
+patch/pairs: [model, row, line, base, source, base_answer, source_answer, base_tokens,
+  source_tokens, patched, flags, base_log_odds, source_log_odds, whole, unrelated_text, linked]
+patch/patches: [model, row, site, layer, effect, unrelated, random, patched]
+patch/skipped: [row, line, reason, text]
+patch/whole: [model, whole, low, high, n, groups, base_log_odds, source_log_odds, both_right]
 probe in parts/best: [expression, model, layer, accuracy, low, high, n, majority, lookup, layer_0,
   chance, control_accuracy, selectivity, selectivity_low, selectivity_high, macro_f1,
   new_word_accuracy, n_new_words, layers, shuffled, baseline, gain, gain_low, gain_high]
@@ -517,6 +551,27 @@ senses/senses: [model, layer, split, task, representation, metric, value, low, h
   frequent_sense, over_frequent_sense, over_frequent_sense_low, over_frequent_sense_high]
 senses/skipped: [row, line, reason, text]
 senses/thresholds: [model, layer, split, task, representation, threshold, precision, recall, f1]
+substitutes/skipped: [row, line, reason, text]
+substitutes/substitutes: [model, row, rank, word, probability, target, start, line, expression,
+  usage, sentence]
+substitutes/summary: [model, target_listed, low, high, n, target_first, several_tokens,
+  listed_mass, word_mass, top, kind]
+substitutes/typical: [model, word, sense, rank, substitute, probability, elsewhere, share, n]
+substitutes/uses: [model, row, line, left, target, right, start, word, sense, substitutes,
+  target_rank, n_tokens, listed_mass, word_mass, predicted, expression, usage, sentence]
+substitutes/words: [model, word, accuracy, low, high, baseline, context_baseline, shuffled, gain,
+  gain_low, gain_high, p, p_raw, n]
+surprisal/contrasts: [model, condition_a, condition_b, value_a, value_b, difference, low, high, p,
+  p_raw, n, paired, unpaired_items, corrected, corrected_low, corrected_high, tokens_difference,
+  same_target]
+surprisal/extremes: [model, row, line, left, target, right, bits, condition]
+surprisal/items: [model, group, condition, bits, bits_corrected, n_tokens, n]
+surprisal/means: [model, condition, bits, low, high, n, n_groups, bits_corrected,
+  bits_corrected_low, bits_corrected_high, n_tokens, kind]
+surprisal/skipped: [row, line, reason, text]
+surprisal/surprisal: [model, row, bits, bits_corrected, target, position, n_tokens, tokens, flags,
+  start, end, text_id, line, expression, usage, sentence]
+surprisal/texts: [text_id, line, text]
 tag/confidence: [confidence, accuracy, n]
 tag/scores: [targets, f1, low, high, n, precision, recall, first_sense, gain, gain_low, gain_high]
 tag/skipped: [row, line, reason, text]
