@@ -237,7 +237,7 @@ def announce(warnings: Iterable[str], skipped: pd.DataFrame) -> None:
         rows = len(skipped.drop_duplicates(["row", "line", "text"]))
         count = "1 row was" if rows == 1 else f"{rows} rows were"
         log.warning(
-            "%s skipped (see the skipped table, or `polyseme check`), first at %s: %s",
+            "%s skipped (see the skipped table), first at %s: %s",
             count,
             first,
             reason,

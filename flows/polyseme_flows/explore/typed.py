@@ -21,6 +21,7 @@ from polyseme_analyzer.probing.saved import SavedProbe
 from polyseme_flows.explore.jobs import Jobs
 from polyseme_flows.explore.library import Library, Offer
 from polyseme_flows.explore.view import Pane, View
+from polyseme_flows.steps.models import pinned_model
 from polyseme_flows.steps.substitutes import top_words
 
 _WORDS = 10
@@ -132,10 +133,7 @@ class Typed:
         return probe if probe and suits(probe, offer.info) else None
 
     def _settings(self, offer: Offer) -> EmbedSettings:
-        """With a hub model at the set's own commit, whatever has been pushed since."""
-        info = offer.info
-        name, revision = info.model.name, info.model.revision
-        name = f"{name.partition('@')[0]}@{revision}" if revision else name
+        info, name = offer.info, pinned_model(offer.info.model)
         if info.name not in self._loaded:
             now = self._library.embedder.describe(name)
             if other := difference((info.model, info.settings), (now, info.settings)):

@@ -22,7 +22,7 @@ from polyseme_flows.services import Services
 from polyseme_flows.steps import stack_models
 from polyseme_flows.steps.aligning import skip
 from polyseme_flows.steps.heads import check_heads
-from polyseme_flows.steps.saved_probes import pinned_model
+from polyseme_flows.steps.models import pinned_model
 from polyseme_flows.steps.signatures import model_version, signature
 from polyseme_flows.study import Outcome
 
@@ -44,7 +44,7 @@ def rows(settings: PatchSettings) -> pd.DataFrame:
 def prepare(settings: PatchSettings, services: Services) -> Prepared:
     corpus = read_patch_pairs(settings.pairs, settings.reading, settings.group)
     probe = read_probe(settings.probe) if settings.probe else None
-    names = settings.models or [pinned_model(probe.info) if probe else DEFAULT_MODEL]
+    names = settings.models or [pinned_model(probe.info.model) if probe else DEFAULT_MODEL]
     models = check_heads(services, names, settings.window)
     for model in models.values():
         model.resolve_layers(settings.layers)

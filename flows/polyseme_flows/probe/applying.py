@@ -16,8 +16,8 @@ from polyseme_flows.progress_bars import progress_bars
 from polyseme_flows.services import Services, analyzer_at, embedder_at
 from polyseme_flows.settings import Endpoints, Targets, Undivided
 from polyseme_flows.steps import embed_corpus
+from polyseme_flows.steps.models import pinned_model
 from polyseme_flows.steps.predictions import beside_input
-from polyseme_flows.steps.saved_probes import pinned_model
 
 
 @flattened
@@ -36,7 +36,7 @@ def apply_probe(
     saved = SavedProbe.read(Path(probe).expanduser())
     with reading_for(endpoints):
         targets = read_corpus(corpus, reading)
-    name = model or pinned_model(saved.info)
+    name = model or pinned_model(saved.info.model)
     settings = replace(saved.info.settings, model=name)
     with progress_bars() as show:
         services = Services(embedder_at(endpoints), analyzer_at(endpoints), show)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from polyseme.activations import ModelInfo
 from polyseme.errors import InputError
 from polyseme.requests.generator import GeneratorModel
 from polyseme_flows.services import Services
@@ -20,6 +21,11 @@ def check_models(services: Services, models: Sequence[str], layers: Sequence[int
 def describe_generators(services: Services, models: Sequence[str]) -> list[GeneratorModel]:
     """The same check, of models that write or judge."""
     return [services.generator.describe(model) for model in _each_once(models)]
+
+
+def pinned_model(model: ModelInfo) -> str:
+    """A hub model at the commit that was used, whatever has been pushed since."""
+    return f"{model.name.partition('@')[0]}@{model.revision}" if model.revision else model.name
 
 
 def _each_once(models: Sequence[str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from polyseme.corpus import Example
 from polyseme.errors import InputError
 from polyseme.files import publishing
 from polyseme.results import Result
-from polyseme_analyzer.probing.saved import ProbeInfo, SavedProbe
+from polyseme_analyzer.probing.saved import SavedProbe
 from polyseme_flows.services import Services
 from polyseme_flows.steps.fitted_rows import note_fitted
 
@@ -63,12 +63,6 @@ def write_probe(
         partial.write_bytes(content)
         note_fitted(partial, fitted_on, model)
     return [] if saved["converged"].item() else ["the fit of the saved probe did not converge"]
-
-
-def pinned_model(info: ProbeInfo) -> str:
-    """A hub model at the commit that the probe was fitted on, whatever has been pushed since."""
-    name, revision = info.model.name, info.model.revision
-    return f"{name.partition('@')[0]}@{revision}" if revision else name
 
 
 def mention_probe(result: Result, out: Path) -> list[str]:

@@ -17,6 +17,7 @@ from polyseme_analyzer.tagging.applying import apply_tagger
 from polyseme_analyzer.tagging.saved import SavedTagger
 from polyseme_flows.services import Services
 from polyseme_flows.steps import Embedded, embed_corpus, sign
+from polyseme_flows.steps.models import pinned_model
 from polyseme_flows.steps.predictions import beside
 from polyseme_flows.study import Outcome
 from polyseme_flows.tag.entries import Entries
@@ -41,9 +42,7 @@ def prepare(settings: TagSettings, services: Services) -> Prepared:
     tagger = SavedTagger.read(Path(settings.tagger).expanduser())
     targets = read_targets(settings, Entries(tagger.lexicon))
     gold = read_gold(settings.gold, targets.corpus)
-    # A hub model at the commit that the tagger was fitted on, whatever has been pushed since.
-    name, revision = tagger.info.model.name, tagger.info.model.revision
-    model = settings.model or (f"{name.partition('@')[0]}@{revision}" if revision else name)
+    model = settings.model or pinned_model(tagger.info.model)
     embedding = replace(tagger.info.settings, model=model)
     tagger.info.require(services.embedder.describe(model), embedding)
     return Prepared(tagger, embedding, targets, gold)

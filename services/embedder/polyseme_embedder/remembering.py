@@ -69,7 +69,7 @@ def _downloaded(source: ModelSource) -> list[tuple[str, int, int]]:
 
 def _is_settled(source: ModelSource) -> bool:
     states = (*source.state, *(source.base.state if source.base else ()))
-    latest = max((changed for state in states for changed in state[2:]), default=0)
+    latest = max((changed for _, *facts in states for changed in facts[1:]), default=0)
     return time.time_ns() - latest > SETTLED_SECONDS * 1e9
 
 
