@@ -1,10 +1,10 @@
-"""Do kept rewordings keep the facts? A blind comparison of the default with the judge alone.
+"""Do rewordings keep the facts? A blind comparison of careful settings with the judge alone.
 
     python benchmarks/rewordings.py draw ENGLISH FOLDER [--rows 250] [--seed 1]
     python benchmarks/rewordings.py score FOLDER
 
 ENGLISH is AStitchInLanguageModels' English. Its expressions with four uses of each kind served to
-develop the method, and are left out, as are the 200 rows on which its defaults were chosen.
+develop the method, and are left out, as are the 200 rows on which its settings were chosen.
 `draw` writes blind.csv, with both methods' rewordings shuffled, and key.csv. Without reading the
 key, give each row of blind.csv a `label`:
 
@@ -28,10 +28,10 @@ from polyseme_flows.services import Endpoints, services_at
 from polyseme_flows.steps.criteria import Criteria
 
 _SAMPLE = 100
-_ALONE = {"fact_check": False, "openings": 0, "copy_penalties": (1.0, 2.0), "num_beams": 4}
-#: Each method's settings, and its share of the rows. The judge alone needs fewer for its sample.
-_METHODS = {"default": ({}, 1), "judge alone": (_ALONE, 0.3)}
-#: The defaults were chosen on so many of the shuffled rows.
+_CAREFUL = {"judge_threshold": 5.0, "copy_penalties": (0.5, 1.0), "num_beams": 6, "openings": 2}
+#: Each method's settings, and its share of the rows. The judge alone keeps more, and gets fewer.
+_METHODS = {"careful": (_CAREFUL, 1), "judge alone": ({"fact_check": False, "openings": 0}, 0.3)}
+#: The careful settings were chosen on so many of the shuffled rows.
 _SPENT = 200
 
 
@@ -53,7 +53,7 @@ def draw(english: str, folder: Path, count: int, seed: int) -> None:
     for method, (changes, share) in _METHODS.items():
         sources = dict(enumerate(map(sentence_of, examples[: round(share * len(examples))])))
         settings = RewordSettings(english, "usage", **changes)
-        criteria = Criteria.of(settings.judge_model, "en", settings, "float32", "rewording")
+        criteria = Criteria.of(settings.judge_model, "en", settings, "float32")
         table = candidates(find_rewordings(sources, criteria, settings, services))
         table.to_csv(folder / f"{method}.csv", index=False)
         kept = table[table["reason"] == ""]

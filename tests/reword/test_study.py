@@ -85,6 +85,16 @@ def test_a_changed_fact_costs_no_judging_and_another_opening_is_tried():
     assert [pair.second for pair in generator.judged] == [marked(fronted).text]
 
 
+@pytest.mark.parametrize(("penalties", "opening"), [((0.5, 1), ""), ((0.5, 2), "On the rocks")])
+def test_only_a_gentle_search_comes_before_another_opening(penalties, opening):
+    found, _ = screened(
+        lambda _, penalty: [GOOD if penalty > 0.5 else SOURCE],
+        RewordSettings("", "y", copy_penalties=penalties),
+        opened={"On the rocks": "On the rocks lay the old [[seal]]."},
+    )
+    assert found.kept.opening == opening
+
+
 def test_the_threshold_and_a_second_judge_must_both_be_passed():
     texts = [GOOD.replace("aged", word) for word in ("aged", "elderly", "ancient")]
     weak, doubted, _ = (marked(text).text for text in texts)

@@ -64,7 +64,7 @@ def prepare(settings: RewordSettings, services: Services) -> Plan:
     given = settings.reading.text_language
     language = language_of(texts, given).code if given else identify(texts)
     judge = judge_for(settings.judge_model, check_language(language), settings)
-    criteria = Criteria.of(judge, language, settings, settings.generator_precision, "rewording")
+    criteria = Criteria.of(judge, language, settings, settings.generator_precision)
     # An empty request costs nothing, and finds out a model that cannot do its job.
     services.generator.reword(settings.request((), 0))
     return Plan(corpus, unused, criteria, criteria.prepare(services))

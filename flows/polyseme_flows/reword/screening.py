@@ -16,6 +16,8 @@ from polyseme_flows.steps.wording import levenshtein, words
 
 #: Of a candidate that passed the filters, until the judge is asked.
 _UNJUDGED = "not needed"
+#: A search with no higher penalty garbles less than a forced opening, and so comes before one.
+_GENTLE = 1.0
 _SETTING_OFF = tuple(".,:;!?…(—–。、，：")
 
 
@@ -79,9 +81,10 @@ def find_rewordings(
 
 def _searches(settings: RewordSettings) -> list[tuple[float, int]]:
     """Each one's copy penalty, and which other opening it takes: from 1, or 0 for none."""
-    free = [(penalty, 0) for penalty in settings.copy_penalties]
-    # Last, since a forced opening is the likeliest to garble a sentence.
-    return [*free, *((0.0, nth + 1) for nth in range(settings.openings))]
+    first, *others = [(penalty, 0) for penalty in settings.copy_penalties]
+    opened = [(0.0, nth + 1) for nth in range(settings.openings)]
+    gentle = [search for search in others if search[0] <= _GENTLE]
+    return [first, *gentle, *opened, *(search for search in others if search not in gentle)]
 
 
 def _opening(source: MarkedSentence, language: str, nth: int) -> list[str]:

@@ -62,7 +62,7 @@ class RewordSettings(EncoderSettings):
             name="copy_penalty",
         ),
     ] = COPY_PENALTIES
-    num_beams: Annotated[int, Setting("of each search")] = 6
+    num_beams: Annotated[int, Setting("of each search")] = RewordRequest.num_beams
     max_new_tokens: Annotated[int, Setting("a longer sentence is not reworded")] = (
         RewordRequest.max_new_tokens
     )
@@ -77,7 +77,7 @@ class RewordSettings(EncoderSettings):
     second_judge: SecondJudge = None
     openings: Annotated[
         int, Setting("how many further searches must each begin otherwise", formerly=0)
-    ] = 2
+    ] = 3
 
     def __post_init__(self) -> None:
         check_threshold(self.judge_threshold)

@@ -25,12 +25,11 @@ from polyseme_flows.steps.signatures import model_version
 
 SECOND_JUDGE = "second judge"
 
-#: For a verdict, where both errors count alike; for what is kept of several candidates, where a
-#: wrong yes is the worse; and for a rewording, which joins a corpus without review.
-#: docs/judges.md says what they were chosen on.
+#: For a verdict, where both errors count alike, and for what is kept of several candidates, where
+#: a wrong yes is the worse. docs/judges.md says what they were chosen on.
 _THRESHOLDS = {
-    DEFAULT_JUDGE: {"verdict": 1.0, "keeping": 4.0, "rewording": 5.0},
-    MULTILINGUAL_JUDGE: {"verdict": 0.0, "keeping": 3.0, "rewording": 3.0},
+    DEFAULT_JUDGE: {"verdict": 1.0, "keeping": 4.0},
+    MULTILINGUAL_JUDGE: {"verdict": 0.0, "keeping": 3.0},
 }
 #: Those of the entailment data that each was trained on, by its model card.
 _LANGUAGES = {
@@ -70,7 +69,7 @@ class Criteria:
         language: str,
         settings: Judging,
         precision: Precision,
-        use: Literal["verdict", "keeping", "rewording"] = "keeping",
+        use: Literal["verdict", "keeping"] = "keeping",
     ) -> "Criteria":
         threshold = settings.judge_threshold
         if threshold is None:

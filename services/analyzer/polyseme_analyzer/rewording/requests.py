@@ -12,7 +12,7 @@ from polyseme_analyzer.probing.requests import ProbeOptions
 SOURCE = "source"
 #: The defaults of the study, which the command line shows without importing it.
 MIN_DISTANCE = 0.2
-COPY_PENALTIES = (0.5, 1.0)
+COPY_PENALTIES = (1.0, 2.0)
 
 
 @dataclass(frozen=True)
