@@ -70,7 +70,7 @@ def test_a_worker_runs_a_study_and_a_grid(deployed, prefect, items, address, exp
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_every_study_has_typed_parameters_and_headline_tables(deployed, name):
-    study, schema = find_study(name), deployed[name]["parameter_openapi_schema"]
+    study, schema = find_study(name), deployed[name.replace("-", "_")]["parameter_openapi_schema"]
     own = [field.name for field in fields(study.settings)]
     assert set(own) < set(schema["properties"])
     needed = {f.name for f in fields(study.settings) if f.default is f.default_factory is MISSING}

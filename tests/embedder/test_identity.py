@@ -19,7 +19,7 @@ from polyseme.requests.generator import Decoding, GenerateRequest
 from polyseme.requests.tuning import FineTuning, Recipe
 from polyseme.store import Store
 from polyseme_analyzer.probing.origins import difference
-from polyseme_embedder import models
+from polyseme_embedder import models, remembering
 from polyseme_embedder.tokenizing import SpanTokenizer
 from polyseme_generator import models as generator_models
 from polyseme_generator.engine import GeneratorEngine
@@ -31,7 +31,7 @@ WORDS = [Example(f"the {w} hum.", (Span(4, 8),), {"label": w}) for w in ("bees",
 
 
 def forget_models():
-    opened = (models.open_model, generator_models.open_model)
+    opened = (models.open_model, remembering.recall_model, generator_models.open_model)
     for cached in (*opened, catalog._hub_source, catalog._base_name):
         cached.cache_clear()
 

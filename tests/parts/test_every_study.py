@@ -34,6 +34,11 @@ def _pairs():
     return rows.assign(label=[0, 0, 1, 1] * 8, expression=items.expression)
 
 
+def _cloze():
+    rows = _pairs().rename(columns={"sentence1": "base", "sentence2": "source"})
+    return rows.assign(base_answer="is", source_answer="are")
+
+
 def _aspect(rows, **options):
     return polyseme.aspect("train.csv", "val.csv", rows, **_LAST, **options)
 
@@ -49,6 +54,7 @@ RUNS = {
     "meanings": (_items, {"sense": "use", "shuffles": 99, **_LAST}, "predictions"),
     "minimal-pairs": (_pairs, {"model": WRITER, "columns": ("sentence1", "sentence2")}, "pairs"),
     "paraphrase": (lambda: _items()[:4], {"model": WRITER, **_WRITING}, "paraphrases"),
+    "patch": (_cloze, _LAST | {"model": WRITER, "layers": [1]}, "pairs"),
     "probe": (_items, {"label": "use", "folds": 2, "strengths": 1, **_LAST}, "predictions"),
     "relatedness": (_pairs, {"rating": "label", **_LAST}, "pairs"),
     "reword": (

@@ -139,12 +139,13 @@ def test_each_eraser_is_fitted_on_the_training_rows_of_its_own_fit(store, monkey
 def test_a_weakened_eraser_fails_the_check_that_a_whole_one_passes(store):
     selection = planted(store, *drawn(6000, 9, 6))
 
-    def check():
-        return run(store, selection, **QUICK, folds=2).tables["best_erasure"].iloc[0]
+    def check(seed):
+        """With a seed of its own, or the store would give the first run's findings."""
+        return run(store, selection, **QUICK, folds=2, seed=seed).tables["best_erasure"].iloc[0]
 
-    assert check()["check"] == "passed"
+    assert check(0)["check"] == "passed"
     with weakened(0.8):
-        failed = check()
+        failed = check(1)
     assert failed["check"] == "failed"
     assert failed["remainder_low"] > 0.3
 
