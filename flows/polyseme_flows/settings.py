@@ -94,6 +94,12 @@ GeneratorPrecision = Annotated[
     generator.Precision, Setting("bfloat16 halves the memory, and is slow on most CPUs")
 ]
 BatchSize = Annotated[int, Setting("the most searches at once; fewer take less memory")]
+WordColumn = Annotated[
+    str, Setting("what each row is a use of (default: lemma, word or the target)", "COLUMN")
+]
+DependentRows = Annotated[
+    str, Setting("rows that are no independent evidence, such as a document's", "COLUMN")
+]
 JudgeModel = Annotated[File, Setting("an NLI classifier, or a causal model for ParaPLUIE", "MODEL")]
 TrustJudge = Annotated[bool, Setting("go on if the judge fails its check")]
 

@@ -8,7 +8,15 @@ from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.settings import Setting
 from polyseme_analyzer.induction.requests import InductionOptions
 from polyseme_analyzer.meanings.requests import Overlap
-from polyseme_flows.settings import EncoderSettings, Reading, Seed, Source, Targets
+from polyseme_flows.settings import (
+    DependentRows,
+    EncoderSettings,
+    Reading,
+    Seed,
+    Source,
+    Targets,
+    WordColumn,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,12 +25,8 @@ class MeaningsSettings(EncoderSettings):
 
     corpus: Targets
     sense: Annotated[str, Setting("each use's sense (default: find the senses)", "COLUMN")] = ""
-    word: Annotated[
-        str, Setting("what each row is a use of (default: lemma, word or the target)", "COLUMN")
-    ] = ""
-    group: Annotated[
-        str, Setting("rows that are no independent evidence, such as a document's", "COLUMN")
-    ] = ""
+    word: WordColumn = ""
+    group: DependentRows = ""
     # Empty, and not None, which is how a DataFrame is recorded.
     test: Annotated[
         Source, Setting("the rows to score (default: hold out each use in turn)", "FILE")

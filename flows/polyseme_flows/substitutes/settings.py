@@ -8,7 +8,16 @@ from polyseme.errors import InputError
 from polyseme.readers.options import DEFAULT_OPTIONS
 from polyseme.requests.prediction import MOST_WORDS
 from polyseme.settings import File, Setting
-from polyseme_flows.settings import ModelPrecision, Reading, Seed, StartToken, Targets, about_models
+from polyseme_flows.settings import (
+    DependentRows,
+    ModelPrecision,
+    Reading,
+    Seed,
+    StartToken,
+    Targets,
+    WordColumn,
+    about_models,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,12 +32,8 @@ class SubstitutesSettings:
     sense: Annotated[
         str, Setting("each use's sense (default: sense, if it is there)", "COLUMN")
     ] = ""
-    word: Annotated[
-        str, Setting("what each row is a use of (default: lemma, word or the target)", "COLUMN")
-    ] = ""
-    group: Annotated[
-        str, Setting("rows that are no independent evidence, such as a document's", "COLUMN")
-    ] = ""
+    word: WordColumn = ""
+    group: DependentRows = ""
     shuffles: Annotated[
         int, Setting("the most for each word's test (default: 2,000, or 50 for each word)")
     ] = 0
