@@ -2,6 +2,7 @@ import functools
 from pathlib import Path
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from tests.support.flows import prefect_server
 from tests.support.heads import save_language_model
@@ -58,4 +59,15 @@ def _unnoted_models():
     """Or what a test's store holds would depend on the age of its model. See tests/startup."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("polyseme_embedder.remembering.SETTLED_SECONDS", float("inf"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _same_examples():
+    """Hypothesis also draws constants from whichever of our modules the process has imported.
+
+    A seeded test would then get other examples after other tests. It has no setting for that.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "is_local_module_file", lambda _: False)
         yield

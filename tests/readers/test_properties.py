@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pandas as pd
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from polyseme.errors import InputError
@@ -96,18 +96,25 @@ def test_occurrences_agree_with_a_naive_search(words, length):
 
 
 @seeded
-@given(st.lists(st.tuples(texts, st.integers(0, 8), st.integers(0, 12), st.booleans()), max_size=4))
-def test_every_row_gives_its_target_or_a_reason(cases):
+@given(
+    st.lists(st.tuples(texts, st.integers(0, 8), st.integers(0, 12), st.booleans()), max_size=4),
+    st.booleans(),
+)
+@example([("bank_no", 0, 6, False), ("banks", 0, 4, False)], False)
+@example([("bank_no", 0, 6, False), ("banks", 0, 4, False)], True)
+def test_every_row_gives_its_target_or_a_reason(cases, exact):
+    """Only a target that is not in its text as whole words may give another form of itself."""
     rows = [{"text": "a", "target": "a"}]
     for text, start, end, by_offsets in cases:
         offsets = {"start": start, "end": end} if by_offsets else {}
         rows.append({"text": text, "target": text[start:end], **offsets})
-    corpus = read_corpus(pd.DataFrame(rows), ReadOptions(repeated="first"))
+    corpus = read_corpus(pd.DataFrame(rows), ReadOptions(repeated="first", exact_targets=exact))
     assert sorted(each.row for each in [*corpus.examples, *corpus.skipped]) == [*range(len(rows))]
-    for example in corpus.examples:
-        row = rows[example.row]
-        if "[[" not in row["text"] and row["target"].strip():
-            assert fold(example.surface) == fold(row["target"].strip())
+    for found in corpus.examples:
+        row = rows[found.row]
+        text, target = row["text"], row["target"].strip()
+        if "[[" not in text and target and (exact or "start" in row or occurrences(text, target)):
+            assert fold(found.surface) == fold(target)
 
 
 PIECES = ["text", "target", "start", "end", "[[a]]", "a", "1", "1-2", "# text = a", "sep=;", "\\"]
