@@ -10,6 +10,8 @@ from torch.nn.functional import linear
 from polyseme.models import onednn
 
 #: From about here on, laying the weights out costs less than torch's usual kernel gains.
+ENOUGH_ROWS = 128
+#: And from here on it hardly counts.
 MANY_ROWS = 384
 
 
@@ -40,7 +42,7 @@ class Dense:
         self._fuses = self._packs and _has_avx512()
 
     def __call__(self, rows: Tensor) -> Tensor:
-        if self._fuses or (self._packs and len(rows) < MANY_ROWS):
+        if self._fuses or (self._packs and len(rows) < ENOUGH_ROWS):
             return onednn.linear(rows, self._packed, self._bias)
         return linear(rows, self._weight, self._bias)
 

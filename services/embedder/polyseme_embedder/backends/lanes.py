@@ -2,8 +2,8 @@
 
 Cores that share a product wait for each other at its end, and do the small steps between products
 badly. Here the batch is cut into pieces, and a lane takes one piece through one step at a time.
-There are more pieces than lanes, so a core that is slow or busy holds no other up. The pieces do
-not depend on who computes them, and so neither do the results.
+If they are large enough, there are more pieces than lanes, so a core that is slow or busy holds no
+other up. The pieces do not depend on who computes them, and so neither do the results.
 """
 
 import math
@@ -18,7 +18,7 @@ from queue import Empty, PriorityQueue
 import torch
 from torch import Tensor
 
-from polyseme_embedder.backends.dense import MANY_ROWS
+from polyseme_embedder.backends.dense import ENOUGH_ROWS, MANY_ROWS
 
 #: The most that one piece may hold, as a share of a lane's work. The others wait for it.
 _UNEVEN = 1.1
@@ -109,9 +109,9 @@ def deal_neighbours(lengths: Sequence[int], shared: Mapping[int, int], threads: 
 def _divisions(tokens: int, inputs: int, threads: int) -> Iterator[tuple[int, int]]:
     """Numbers of lanes and of pieces to try, the most lanes first."""
     most = min(tokens // MANY_ROWS, inputs)
-    for lanes in range(min(threads, most), 1, -1):
+    for lanes in range(min(threads, tokens // ENOUGH_ROWS, inputs), 1, -1):
         if not threads % lanes:
-            yield lanes, min(most, max(lanes + 1, math.ceil(tokens / _MOST_TOKENS)))
+            yield lanes, max(lanes, min(most, max(lanes + 1, math.ceil(tokens / _MOST_TOKENS))))
 
 
 def _advance(

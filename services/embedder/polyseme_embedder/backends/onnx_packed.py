@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from polyseme_embedder.backends.bert_family import Parts, parts_of
-from polyseme_embedder.backends.dense import MANY_ROWS
+from polyseme_embedder.backends.dense import ENOUGH_ROWS
 from polyseme_embedder.backends.encoder import Input
 from polyseme_embedder.backends.lanes import Dealt
 from polyseme_embedder.backends.onnx_graphs import block_graph, plan_runs
@@ -44,7 +44,7 @@ class OnnxEncoder(Staged[Sessions, Runs]):
         heads = self._model.config.num_attention_heads
         sessions = cache(partial(_open, parts_of(self._model, self.layers[number]), heads))
         # The one for full batches. The other waits until it is needed.
-        sessions(1 if self._cores * MANY_ROWS <= self.batch_tokens else self._cores)
+        sessions(1 if self._cores * ENOUGH_ROWS <= self.batch_tokens else self._cores)
         return sessions
 
     def deal(self, inputs: Sequence[Input], wanted: Sequence[Sequence[int]]) -> Dealt:
