@@ -29,7 +29,7 @@ class Boundaries:
     def __init__(self, tokenizer: SpanTokenizer) -> None:
         self._vocabulary = own = read_vocabulary(tokenizer)
         kinds = [own.spaced | own.special, ~own.spaced, own.ending]
-        self._members = np.stack(kinds, 1).astype(np.float32)
+        self._members = np.stack(kinds).astype(np.float32)
 
     def masses(self, found: Tensor) -> Tensor:
         """From (places, vocabulary) log-probabilities, that of each kind of boundary."""
@@ -38,8 +38,8 @@ class Boundaries:
         from polyseme_embedder.transfers import to_device
 
         # A head may have rows that are no token's, and a tokenizer tokens that it never gives.
-        shared = min(len(self._members), found.shape[1])
-        members = to_device(self._members[:shared], found.device)
+        shared = min(self._members.shape[1], found.shape[1])
+        members = to_device(self._members[:, :shared], found.device).T
         parts = found[:, :shared].split(max(1, _VALUES // shared))
         return torch.cat([own.exp() @ members for own in parts]).clamp_min(1e-38).log()
 

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
@@ -136,7 +137,8 @@ def _all_logits(states: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     if not has_onednn(weight) or states.shape[-2] < _FEWEST_FOR_TILES:
         return linear(states, weight, bias)
     bound_kernel_caches()
-    logits = states.new_empty(*states.shape[:-1], len(weight))
+    # NumPy asks Linux for huge pages. Finding torch's small ones would add a tenth to the time.
+    logits = torch.from_numpy(np.empty((*states.shape[:-1], len(weight)), np.float32))
     for start in range(0, len(weight), _TILE):
         own = slice(start, start + _TILE)
         logits[..., own] = onednn.linear(states, weight[own], bias if bias is None else bias[own])
