@@ -13,7 +13,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -76,8 +75,9 @@ def main() -> int:
         racing = lineup(setup, asked, server)
         makers = {REFERENCE: partial(contenders.transformers, setup), **racing}
         workers = {name: stack.enter_context(Worker(make)) for name, make in makers.items()}
-        with ThreadPoolExecutor(torch.get_num_threads()) as loading:
-            list(loading.map(lambda worker: worker.run(files["warm-up"]), workers.values()))
+        # One at a time: several of polyseme's share a set, which each removes when it is done.
+        for worker in workers.values():
+            worker.run(files["warm-up"])
         limit = Limit(setup)
         race = Race(workers, limit, setup, files["warm-up"], args.batches)
         entries = entrants(list(racing), args.workloads, causal=setup.causal)
