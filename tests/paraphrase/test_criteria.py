@@ -45,6 +45,8 @@ def test_each_rejection_has_its_reason_in_judge():
     assert list(table["is_paraphrase"]) == list(table["reason"] == "")
     assert (row["accuracy"], row["judge_alone_accuracy"]) == (0.8, 0)
     assert "second_judge:second" in result.signature
+    assert ", with the rules for facts and second, calls 20% of 5 pairs" in result.finding
+    assert "an accuracy of 0.80 (0.00 by its own score alone" in result.finding
     assert (
         judged(scripted(), SOURCE, WEAK, judge_threshold=0.6).tables["judgements"]["reason"][0]
         == ""
@@ -72,6 +74,7 @@ def test_a_server_without_the_default_second_judge_still_judges():
     assert result.tables["judgements"]["is_paraphrase"].all()
     assert "no second judge" in result.warnings[0]
     assert "second_judge" not in result.signature
+    assert ", with the rules for facts, calls" in result.finding
     with pytest.raises(ModelError, match="not allowed"):
         judged(Lacking(), SOURCE, DOUBTED, second_judge=SECOND_DEFAULT_JUDGE)
 

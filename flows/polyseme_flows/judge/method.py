@@ -114,7 +114,7 @@ def method(settings: JudgeSettings, services: Services) -> Outcome:
         precision=settings.precision,
         data=digest(pair[2:] for pair in read.pairs)[:10],
     )
-    finding = state_finding(tables["summary"])
+    finding = state_finding(tables["summary"], tables["criteria"])
     return Outcome(finding, tables, skipped_table(skipped), warnings, signed)
 
 

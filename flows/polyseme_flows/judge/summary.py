@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polyseme.models.names import short_name
 from polyseme_analyzer.auc import auc
 from polyseme_analyzer.intervals import rate
 from polyseme_flows.judge.intervals import linked
@@ -38,14 +39,16 @@ def measures(judgements: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def state_finding(summary: pd.DataFrame) -> str:
+def state_finding(summary: pd.DataFrame, criteria: pd.DataFrame) -> str:
     names, sentences = short_names(summary["model"]), []
-    for row in summary.to_dict("records"):
-        sentence = f"{names[row['model']]} calls {row['share_yes']:.0%} of {row['n']} pairs "
-        sentence += "paraphrases"
+    for row, own in zip(summary.to_dict("records"), criteria.to_dict("records"), strict=True):
+        helpers = ["the rules for facts"] * own["facts_compared"]
+        helpers += [short_name(own["second_judge"])] if own["second_judge"] else []
+        sentence = names[row["model"]] + f", with {' and '.join(helpers)}," * bool(helpers)
+        sentence += f" calls {row['share_yes']:.0%} of {row['n']} pairs paraphrases"
         if row["n_labelled"]:
             alone = row["judge_alone_accuracy"]
-            beside = f"{alone:.2f} for any score above 0, and " * (alone != row["accuracy"])
+            beside = f"{alone:.2f} by its own score alone, and " * (alone != row["accuracy"])
             sentence += (
                 f", with an accuracy of {row['accuracy']:.2f} "
                 f"({beside}{row['majority_accuracy']:.2f} for the commoner label alone)"
