@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from inspect import getdoc
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from polyseme import plugins
 from polyseme.errors import InputError, PolysemeError
@@ -106,7 +106,10 @@ def find_analysis(name: str) -> Analysis[Any]:
     return found
 
 
-def _method(name: str) -> Callable[..., Findings]:
+_Method = Callable[..., Findings]
+
+
+def _method(name: str) -> _Method:
     def call(self: Analyzer, request: Any, on_progress: OnProgress = silent) -> Findings:
         return self.run(find_analysis(name), request, on_progress)
 
@@ -114,19 +117,19 @@ def _method(name: str) -> Callable[..., Findings]:
     return call
 
 
-class ReleasedMethods:
+class ReleasedMethods(Protocol):
     """The methods that an analyzer had before ``run``. A new analysis gets none."""
 
-    apply_probe = _method("apply_probe")
-    baselines = _method("baselines")
-    cohesion = _method("cohesion")
-    compare = _method("compare")
-    fit_probe = _method("fit_probe")
-    probe = _method("probe")
-    robustness = _method("robustness")
-    senses = _method("senses")
-    separability = _method("separability")
-    similarity = _method("similarity")
+    apply_probe: ClassVar[_Method] = _method("apply_probe")
+    baselines: ClassVar[_Method] = _method("baselines")
+    cohesion: ClassVar[_Method] = _method("cohesion")
+    compare: ClassVar[_Method] = _method("compare")
+    fit_probe: ClassVar[_Method] = _method("fit_probe")
+    probe: ClassVar[_Method] = _method("probe")
+    robustness: ClassVar[_Method] = _method("robustness")
+    senses: ClassVar[_Method] = _method("senses")
+    separability: ClassVar[_Method] = _method("separability")
+    similarity: ClassVar[_Method] = _method("similarity")
 
 
 __getattr__ = moved_from(__name__)

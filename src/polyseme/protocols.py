@@ -14,7 +14,7 @@ from polyseme.activations import (
     Token,
     Vectors,
 )
-from polyseme.analyses import Analysis, AnalysisInfo, Findings, Request
+from polyseme.analyses import Analysis, AnalysisInfo, Findings, ReleasedMethods, Request
 from polyseme.corpus import Example
 from polyseme.progress import OnProgress, silent
 from polyseme.requests.generator import (
@@ -108,7 +108,7 @@ class Embedder(Protocol):
         """A checkpoint's probabilities for each target of a corpus."""
 
 
-class Analyzer(Protocol):
+class Analyzer(ReleasedMethods, Protocol):
     """Every call can safely be repeated."""
 
     def info(self) -> ServiceInfo: ...

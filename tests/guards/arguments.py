@@ -59,8 +59,18 @@ def _subjects():
 
 
 def found():
+    return _facts(_subjects())
+
+
+def of_the_core(names):
+    """For a release, which promises them all. buf guards the generated modules."""
+    written = (module for module in names if not module.startswith("polyseme.v1"))
+    return _facts(f"{module}.{name}" for module in written for name in names[module])
+
+
+def _facts(subjects):
     facts, seen = {}, []
-    for subject in dict.fromkeys(_subjects()):
+    for subject in dict.fromkeys(subjects):
         value = resolve_name(subject)
         if not inspect.isclass(value) and not inspect.isfunction(value):
             continue

@@ -63,6 +63,14 @@ def test_an_argument_that_goes_or_becomes_required_is_named(monkeypatch):
     ]
 
 
+def test_a_method_deep_in_the_core_keeps_its_arguments(monkeypatch):
+    monkeypatch.setattr("polyseme.store.sets.SetFolder.has_shard", lambda self, numbers: None)
+    assert arguments.lost() == [
+        "polyseme.store.sets.SetFolder.has_shard has lost number@1",
+        "polyseme.store.sets.SetFolder.has_shard now requires numbers",
+    ]
+
+
 def test_an_import_that_goes_is_named(monkeypatch):
     monkeypatch.delattr("polyseme.errors.DamagedError")
     assert "polyseme.errors has lost DamagedError" in imports.lost()

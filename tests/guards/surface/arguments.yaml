@@ -67,6 +67,8 @@ polyseme.activations.SetInfo: [name@1, model@2, settings@3, targets_digest@4, ex
   .targets_digest, .examples, .texts, .rows, .shards, .published_shards, .size_bytes, .precision,
   .complete]
 polyseme.activations.Token: [piece@1, start@2, end@3, .piece, .start, .end]
+polyseme.activations.format_layers: [layers@1]
+polyseme.activations.parse_layers: [layers@1]
 polyseme.analyses.Analysis: [name@1, request@2, function@3, .name, .request, .function, .summary]
 polyseme.analyses.Context: [store@1, device@2, .store, .device, .open]
 polyseme.analyses.Context.open: [selection@1]
@@ -83,6 +85,17 @@ polyseme.aspect: [train@1, val@2, test@3=, model@4=, method=, pairs=, label=, se
   device=, embedder=, analyzer=, generator=, backend=, epochs=, batch_size=, learning_rate=,
   max_tokens=, keep_case=, precision=, start_token=, mask_token=, index_column=, exact_targets=,
   text_language=, segment=, saved_reading=, where=, by=, repeat_text=]
+polyseme.cancellation.stop_if_cancelled: []
+polyseme.catalog.Catalog: [folders@1=, allow_paths@2=, allowed@3=, .folders, .allow_paths,
+  .allowed, .has_folder, .find]
+polyseme.catalog.Catalog.find: [name@1]
+polyseme.catalog.Catalog.has_folder: [name@1]
+polyseme.catalog.ModelSource: [name@1, location@2, revision@3=, state@4=, .name, .location,
+  .revision, .state, .weights_digest, .is_downloaded]
+polyseme.catalog.ModelSource.is_downloaded: []
+polyseme.catalog.ModelSource.weights_digest: []
+polyseme.catalog.check_allowed: [entry@1]
+polyseme.catalog.first_line: [error@1]
 polyseme.change: [corpus@1, model@2=, period=, periods=, word=, group=, gold=, shuffles=, seed=,
   layers=, pooling=, start_token=, precision=, where=, by=, text_column=, target_column=,
   start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=,
@@ -113,12 +126,51 @@ polyseme.corpus.Example: [text@1, spans@2, labels@3=, row@4=, line@5=, sentence@
   .labels, .row, .line, .sentence, .extent, .surface]
 polyseme.corpus.Skipped: [row@1, line@2, reason@3, text@4=, .row, .line, .reason, .text]
 polyseme.corpus.Span: [start@1, end@2, .start, .end]
+polyseme.corpus.describe_skipped: [source@1, skipped@2]
+polyseme.corpus.digest: [parts@1]
+polyseme.corpus.place: [row@1, line@2]
+polyseme.corpus.targets_digest: [examples@1]
+polyseme.devices.check_backend: [name@1]
+polyseme.devices.check_device: [name@1]
+polyseme.devices.choose_device: [name@1]
+polyseme.devices.native_precisions: [device@1]
 polyseme.embed: [corpus@1, model@2=, layers=, pooling=, precision=, special_tokens=, window=,
   random_weights=, text_column=, target_column=, start_column=, end_column=, repeated=, all_words=,
   strict=, offsets=, encoding=, sheet=, exact_labels=, store=, device=, embedder=, analyzer=,
   generator=, backend=, start_token=, mask_token=, index_column=, exact_targets=, text_language=,
   segment=, saved_reading=, where=, by=, repeat_text=]
+polyseme.errors.BusyError: []
+polyseme.errors.CancelledError: []
+polyseme.errors.CredentialsError: []
+polyseme.errors.DamagedError: []
+polyseme.errors.DiskFullError: []
+polyseme.errors.InputError: []
+polyseme.errors.ModelError: []
+polyseme.errors.NotFoundError: []
+polyseme.errors.PolysemeError: []
+polyseme.errors.StoreError: []
+polyseme.errors.UnavailableError: []
+polyseme.export.arrays.write_hdf5: [contents@1, path@2]
+polyseme.export.arrays.write_numpy: [contents@1, path@2]
+polyseme.export.arrays.write_parquet: [contents@1, path@2]
+polyseme.export.arrays.write_safetensors: [contents@1, path@2]
+polyseme.export.contents.Contents: [stored@1, examples@2, layers@3, .stored, .examples, .layers,
+  .shape, .provenance, .rows, .vectors, .write_rows_beside]
+polyseme.export.contents.Contents.rows: []
+polyseme.export.contents.Contents.vectors: []
+polyseme.export.contents.Contents.write_rows_beside: [path@1]
+polyseme.export.export_set: [name@1, out@2, format@3=, layers=, corpus=, store=]
+polyseme.export.neurox.write: [contents@1, path@2]
+polyseme.export.projector.write: [contents@1, folder@2]
 polyseme.export_set: [name@1, out@2, format@3=, layers=, corpus=, store=]
+polyseme.files.file_digest: [path@1]
+polyseme.files.publish: [path@1, content@2]
+polyseme.files.publish_by_digest: [stem@1, ending@2, parts@3, needless@4]
+polyseme.files.publishing: [path@1]
+polyseme.files.sync_file: [path@1]
+polyseme.files.writing: [path@1]
+polyseme.formulas.guard: [text@1]
+polyseme.formulas.unguard: [text@1]
 polyseme.generate: [prompts@1, model@2=, num_beams=, num_beam_groups=, diversity_penalty=,
   no_repeat_ngram_size=, repetition_penalty=, max_new_tokens=, precision=, batch_size=, store=,
   device=, generator=]
@@ -156,7 +208,10 @@ polyseme.judge: [pairs@1, model@2=, columns=, label=, precision=, seed=, text_co
   sheet=, exact_labels=, store=, device=, embedder=, analyzer=, generator=, backend=, mask_token=,
   index_column=, exact_targets=, text_language=, segment=, saved_reading=, language=, where=, by=,
   fact_check=, judge_threshold=, second_judge=]
+polyseme.kernel_caches.bound_kernel_caches: []
 polyseme.load_result: [out@1]
+polyseme.loading.loading: [source@1, logging@2]
+polyseme.loading.refuse_missing: [source@1, tensors@2]
 polyseme.meanings: [corpus@1, model@2=, sense=, word=, group=, test=, split=, overlap=, shuffles=,
   seed=, separation=, layers=, pooling=, start_token=, precision=, where=, by=, text_column=,
   target_column=, start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=,
@@ -167,6 +222,10 @@ polyseme.minimal_pairs: [pairs@1, model@2=, columns=, paradigm=, group=, precisi
   offsets=, encoding=, sheet=, exact_labels=, mask_token=, index_column=, exact_targets=,
   text_language=, segment=, saved_reading=, store=, device=, embedder=, analyzer=, generator=,
   backend=]
+polyseme.onednn.is_available: []
+polyseme.onednn.linear: [rows@1, packed@2, bias@3]
+polyseme.onednn.linear_then_gelu: [rows@1, packed@2, bias@3]
+polyseme.onednn.pack: [weight@1, usual_rows@2]
 polyseme.open_set: [name@1, store@2=, corpus@3=]
 polyseme.paraphrase: [corpus@1, model@2=, decoding=, examples=, example_set=, start=, grid=,
   prompt_file=, prefix=, max_new_tokens=, candidates=, judge_model=, trust_judge=, toxicity_model=,
@@ -200,12 +259,178 @@ polyseme.probe_requests.ProbeOptions: [label@1, group@2=, folds@3=, overlap@4=, 
   .control_draws, .permutations]
 polyseme.probe_requests.ProbeRequest: [selection@1, options@2, test@3=, save@4=, .selection,
   .options, .test, .save]
+polyseme.progress.Progress: [stage@1, done@2, total@3, unit@4, .stage, .done, .total, .unit]
+polyseme.progress.silent: [progress@1]
+polyseme.protocols.Analyzer: [.info, .similarity, .separability, .cohesion, .senses, .probe,
+  .apply_probe, .fit_probe, .baselines, .compare, .robustness, .upload_probe, .read_probe]
+polyseme.protocols.Analyzer.apply_probe: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.baselines: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.cohesion: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.compare: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.fit_probe: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.info: []
+polyseme.protocols.Analyzer.probe: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.read_probe: [name@1]
+polyseme.protocols.Analyzer.robustness: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.senses: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.separability: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.similarity: [request@1, on_progress@2=]
+polyseme.protocols.Analyzer.upload_probe: [content@1]
+polyseme.protocols.Embedder: [.info, .describe, .tokenize, .align, .embed, .upload, .extract,
+  .get_set, .list_sets, .read_alignments, .read_layer, .delete_set, .estimate_tuning, .fine_tune,
+  .get_checkpoint, .classify]
+polyseme.protocols.Embedder.align: [examples@1, settings@2]
+polyseme.protocols.Embedder.classify: [request@1, on_progress@2=]
+polyseme.protocols.Embedder.delete_set: [name@1]
+polyseme.protocols.Embedder.describe: [model@1]
+polyseme.protocols.Embedder.embed: [examples@1, settings@2]
+polyseme.protocols.Embedder.estimate_tuning: [request@1]
+polyseme.protocols.Embedder.extract: [corpus@1, settings@2, on_progress@3=]
+polyseme.protocols.Embedder.fine_tune: [request@1, on_progress@2=]
+polyseme.protocols.Embedder.get_checkpoint: [name@1]
+polyseme.protocols.Embedder.get_set: [name@1]
+polyseme.protocols.Embedder.info: []
+polyseme.protocols.Embedder.list_sets: []
+polyseme.protocols.Embedder.read_alignments: [name@1]
+polyseme.protocols.Embedder.read_layer: [name@1, layer@2]
+polyseme.protocols.Embedder.tokenize: [model@1, texts@2]
+polyseme.protocols.Embedder.upload: [examples@1]
+polyseme.protocols.Generator: [.info, .describe, .generate, .paraphrase, .reword, .judge,
+  .toxicity]
+polyseme.protocols.Generator.describe: [model@1]
+polyseme.protocols.Generator.generate: [request@1, on_progress@2=]
+polyseme.protocols.Generator.info: []
+polyseme.protocols.Generator.judge: [request@1, on_progress@2=]
+polyseme.protocols.Generator.paraphrase: [request@1, on_progress@2=]
+polyseme.protocols.Generator.reword: [request@1, on_progress@2=]
+polyseme.protocols.Generator.toxicity: [request@1, on_progress@2=]
+polyseme.protocols.ServiceInfo: [service@1, version@2, store_id@3, device@4, .service, .version,
+  .store_id, .device]
+polyseme.quota.Quota: [folder@1, most_bytes@2, .enforced, .used, .charge]
+polyseme.quota.Quota.charge: [size@1]
+polyseme.quota.Quota.enforced: []
+polyseme.quota.Quota.used: []
+polyseme.quota.charge: [partial@1]
+polyseme.randomness.seeded: [seed@1, device@2=]
 polyseme.read_corpus: [source@1, options@2=]
+polyseme.readers.ReadOptions: [text_column@1=, target_column@2=, start_column@3=, end_column@4=,
+  repeated@5=, all_words@6=, strict@7=, offsets@8=, encoding@9=, sheet@10=, exact_labels@11=,
+  .text_column, .target_column, .start_column, .end_column, .repeated, .all_words, .strict,
+  .offsets, .encoding, .sheet, .exact_labels]
+polyseme.readers.aspect.Layout: [columns@1, title@2, .columns, .title]
+polyseme.readers.aspect.aspect_layout: [records@1]
+polyseme.readers.aspect.aspect_table: [source@1, records@2, layout@3, reading@4, warnings@5]
+polyseme.readers.astitch.astitch_table: [source@1, document@2, reading@3, warnings@4]
+polyseme.readers.astitch.is_astitch: [document@1]
+polyseme.readers.columns.Columns: [text@1, before@2, after@3, target@4, start@5, end@6,
+  occurrence@7, word_index@8, labels@9, warnings@10, spans@11=, .text, .before, .after, .target,
+  .start, .end, .occurrence, .word_index, .labels, .warnings, .spans]
+polyseme.readers.columns.assign_columns: [table@1, options@2, targets=]
+polyseme.readers.columns.text_names: [options@1]
+polyseme.readers.conllu.read_conllu: [path@1, encoding@2=, sentences=]
+polyseme.readers.delimited.read_delimited: [path@1, encoding@2, expected@3]
+polyseme.readers.delimited.split_lines: [source@1, text@2]
+polyseme.readers.examples.table_corpus: [table@1, options@2, sentences, frame]
+polyseme.readers.frames.frame_table: [frame@1]
+polyseme.readers.frames.read_parquet: [path@1]
+polyseme.readers.headers.filled: [record@1]
+polyseme.readers.headers.fit: [record@1, header@2]
+polyseme.readers.headers.is_blank: [cells@1]
+polyseme.readers.headers.likely_header: [records@1]
+polyseme.readers.headers.named_header: [records@1, expected@2]
+polyseme.readers.headers.table_under_header: [source@1, records@2, expected@3, reading@4,
+  warnings@5=]
+polyseme.readers.headers.usual_width: [records@1]
+polyseme.readers.json_rows.read_json: [path@1, encoding@2]
+polyseme.readers.labels.label_key: [name@1]
+polyseme.readers.labels.merge_spellings: [column@1, values@2]
+polyseme.readers.labels.near_duplicate: [column@1, values@2]
+polyseme.readers.limits.check: [place@1, amount@2, limit@3, unit@4]
+polyseme.readers.marks.remove_marks: [marked@1]
+polyseme.readers.matching.fold: [text@1]
+polyseme.readers.matching.occurrences: [sentence@1, target@2]
+polyseme.readers.matching.suggestion: [sentence@1, target@2]
+polyseme.readers.offsets.Offset: [text@1, start@2, end@3, target@4=, .text, .start, .end, .target,
+  .span, .fits, .other_countings]
+polyseme.readers.offsets.Offset.fits: [counting@1]
+polyseme.readers.offsets.Offset.other_countings: []
+polyseme.readers.offsets.Offset.span: [counting@1]
+polyseme.readers.offsets.as_whole_number: [cell@1]
+polyseme.readers.offsets.diagnosis: [counting@1]
+polyseme.readers.offsets.is_given: [cell@1]
+polyseme.readers.offsets.suspected_counting: [offsets@1]
+polyseme.readers.offsets.whole_number: [column@1, cell@2]
+polyseme.readers.pairs.LabelledPair: [row@1, line@2, first@3, second@4, label@5, .row, .line,
+  .first, .second, .label]
+polyseme.readers.pairs.Pairs: [source@1, pairs@2, skipped@3, warnings@4, .source, .pairs, .skipped,
+  .warnings]
+polyseme.readers.pairs.read_pairs: [source@1, options@2=, columns@3=, label@4=]
+polyseme.readers.quoting.literal_records: [lines@1, delimiter@2]
+polyseme.readers.quoting.offsets_fitting: [records@1, expected@2]
+polyseme.readers.quoting.quoted_records: [lines@1, delimiter@2, padded]
+polyseme.readers.quoting.quotes_are_text: [literal@1, quoted@2]
+polyseme.readers.quoting.swallowed_rows: [records@1, delimiter@2]
+polyseme.readers.read_corpus: [source@1, options@2=]
+polyseme.readers.read_sentences: [source@1, options@2=]
+polyseme.readers.records.Record: [line@1, cells@2, fault@3=, .line, .cells, .fault]
+polyseme.readers.records.Table: [source@1, columns@2, lines@3, faults@4=, warnings@5=, reading@6=,
+  .source, .columns, .lines, .faults, .warnings, .reading, .key, .column, .describe_columns,
+  .skipped, .frame]
+polyseme.readers.records.Table.column: [name@1]
+polyseme.readers.records.Table.describe_columns: []
+polyseme.readers.records.Table.key: [name@1]
+polyseme.readers.records.build_table: [source@1, header@2, records@3, reading@4, warnings@5=]
+polyseme.readers.records.cell_text: [value@1]
+polyseme.readers.rows.RowError: []
+polyseme.readers.rows.first_and_count: [first@1, count@2]
+polyseme.readers.rows.quoted: [text@1]
+polyseme.readers.rows.refuse_skipped: [source@1, skipped@2]
+polyseme.readers.rows.require_usable: [source@1, usable@2, skipped@3, strict@4]
+polyseme.readers.semcor.read_semcor: [path@1, wordnet@2=, every=, strict=]
+polyseme.readers.sources.read_source: [source@1, options@2, sentences]
+polyseme.readers.tables.read_table: [source@1, options@2=, expected=]
+polyseme.readers.tables.source_path: [source@1]
+polyseme.readers.targets.Locator: [table@1, columns@2, options@3, .locate]
+polyseme.readers.targets.Locator.locate: [row@1]
+polyseme.readers.text.Decoded: [text@1, encoding@2, warnings@3=, .text, .encoding, .warnings]
+polyseme.readers.text.decode: [path@1, encoding@2=]
+polyseme.readers.text.format_stem: [path@1]
+polyseme.readers.text.format_suffix: [path@1]
+polyseme.readers.text.read_bytes: [path@1]
+polyseme.readers.text.read_text: [path@1, encoding@2=]
+polyseme.readers.treebank_tokens.Line: [number@1, content@2, .number, .content]
+polyseme.readers.treebank_tokens.locate_words: [lines@1, given@2]
+polyseme.readers.wordnet.Synset: [name@1, supersense@2, hypernyms@3, .name, .supersense,
+  .hypernyms]
+polyseme.readers.wordnet.WordNet: [by_key@1, by_name@2, senses@3, .by_key, .by_name, .senses,
+  .ancestors]
+polyseme.readers.wordnet.WordNet.ancestors: [synset@1]
+polyseme.readers.wordnet.read_wordnet: [path@1=]
+polyseme.readers.words.is_whole: [text@1, span@2]
+polyseme.readers.words.spaced_words: [text@1]
+polyseme.readers.words.trimmed: [text@1, span@2]
+polyseme.readers.words.word_spans: [text@1, span@2=]
+polyseme.readers.workbooks.read_workbook: [path@1, sheet@2, expected@3]
 polyseme.relatedness: [pairs@1, model@2=, rating, test=, rater=, same=, word=, seed=, layers=,
   pooling=, start_token=, precision=, where=, by=, text_column=, target_column=, start_column=,
   end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=,
   mask_token=, index_column=, exact_targets=, text_language=, segment=, saved_reading=, store=,
   device=, embedder=, analyzer=, generator=, backend=, repeat_text=]
+polyseme.result_tables.column_types: [table@1]
+polyseme.result_tables.from_csv: [path@1, types@2]
+polyseme.result_tables.to_csv: [table@1]
+polyseme.results.Report: [.html, .figure_files]
+polyseme.results.Report.figure_files: []
+polyseme.results.Report.html: []
+polyseme.results.Result: [study@1, finding@2, tables@3, skipped@4, warnings@5, signature@6,
+  settings@7, render@8, directory@9=, versions@10=, protect@11=, .study, .finding, .tables,
+  .skipped, .warnings, .signature, .settings, .render, .directory, .versions, .protect, .save,
+  .load]
+polyseme.results.Result.load: [out@1, render@2]
+polyseme.results.Result.save: [out@1]
+polyseme.results.read_run: [out@1]
+polyseme.results.replaceable_files: [folder@1, settings@2]
+polyseme.results.skipped_table: [skipped@1]
 polyseme.reword: [corpus@1, model@2=, label, group=, layers=, pooling=, precision=,
   generator_model=, judge_model=, trust_judge=, min_distance=, copy_penalty=, num_beams=,
   max_new_tokens=, generator_precision=, batch_size=, folds=, resamples=, seed=, text_column=,
@@ -215,6 +440,14 @@ polyseme.reword: [corpus@1, model@2=, label, group=, layers=, pooling=, precisio
   where=, by=, fact_check=, judge_threshold=, second_judge=, repeat_text=]
 polyseme.reword_requests.RobustnessRequest: [originals@1, rewordings@2, options@3, .originals,
   .rewordings, .options]
+polyseme.rpc.access.Access: [tokens@1=, tls_cert@2=, tls_key@3=, tls_client_ca@4=,
+  allow_unauthenticated@5=, .tokens, .tls_cert, .tls_key, .tls_client_ca, .allow_unauthenticated,
+  .check_address, .tls, .check_token]
+polyseme.rpc.access.Access.check_address: [ip@1]
+polyseme.rpc.access.Access.check_token: [context@1]
+polyseme.rpc.access.Access.tls: []
+polyseme.rpc.admission.Admission: [access@1, capacity@2, most_waiting@3, .intercept_service]
+polyseme.rpc.admission.Admission.intercept_service: [continuation@1, handler_call_details@2]
 polyseme.rpc.analyzer_client.AnalyzerClient: [address@1, patience=, reached=, token=, token_file=,
   tls_ca=, tls_cert=, tls_key=, server_name=, .info, .similarity, .separability, .cohesion,
   .senses, .probe, .apply_probe, .fit_probe, .baselines, .compare, .robustness, .upload_probe,
@@ -235,6 +468,21 @@ polyseme.rpc.analyzer_client.AnalyzerClient.senses: [request@1, on_progress@2=]
 polyseme.rpc.analyzer_client.AnalyzerClient.separability: [request@1, on_progress@2=]
 polyseme.rpc.analyzer_client.AnalyzerClient.similarity: [request@1, on_progress@2=]
 polyseme.rpc.analyzer_client.AnalyzerClient.upload_probe: [content@1]
+polyseme.rpc.capacity.Capacity: [most_calls@1, most_request_bytes@2, .place]
+polyseme.rpc.capacity.Capacity.place: []
+polyseme.rpc.chunks.cut: [message@1]
+polyseme.rpc.chunks.gather: [stream@1, message_type@2]
+polyseme.rpc.chunks.mend: [stream@1]
+polyseme.rpc.chunks.scatter: [head@1]
+polyseme.rpc.chunks.slices: [data@1]
+polyseme.rpc.connection.Client: [address@1, patience=, reached=, token=, token_file=, tls_ca=,
+  tls_cert=, tls_key=, server_name=, .close]
+polyseme.rpc.connection.Client.close: []
+polyseme.rpc.connection.cancelling: [call@1]
+polyseme.rpc.credentials.Credentials: [token@1=, token_file@2=, tls_ca@3=, tls_cert@4=, tls_key@5=,
+  server_name@6=, .channel, .tls_fault]
+polyseme.rpc.credentials.Credentials.channel: [address@1, options@2]
+polyseme.rpc.credentials.Credentials.tls_fault: [address@1]
 polyseme.rpc.embedder_client.EmbedderClient: [address@1, patience=, reached=, token=, token_file=,
   tls_ca=, tls_cert=, tls_key=, server_name=, .info, .describe, .tokenize, .align, .embed, .upload,
   .extract, .get_set, .list_sets, .read_alignments, .read_layer, .delete_set, .estimate_tuning,
@@ -258,6 +506,14 @@ polyseme.rpc.embedder_client.EmbedderClient.read_alignments: [name@1]
 polyseme.rpc.embedder_client.EmbedderClient.read_layer: [name@1, layer@2]
 polyseme.rpc.embedder_client.EmbedderClient.tokenize: [model@1, texts@2]
 polyseme.rpc.embedder_client.EmbedderClient.upload: [examples@1]
+polyseme.rpc.examples.example_messages: [examples@1]
+polyseme.rpc.examples.read_examples: [messages@1]
+polyseme.rpc.findings.stream_findings: [steps@1, event_type@2, response@3]
+polyseme.rpc.following.follow: [call@1, response_type@2, on_progress@3]
+polyseme.rpc.following.follow_findings: [call@1, event_type@2, on_progress@3]
+polyseme.rpc.gate.Gate: [slots@1=, .turn, .watch]
+polyseme.rpc.gate.Gate.turn: [context@1]
+polyseme.rpc.gate.Gate.watch: [context@1, work@2]
 polyseme.rpc.generator_client.GeneratorClient: [address@1, patience=, reached=, token=,
   token_file=, tls_ca=, tls_cert=, tls_key=, server_name=, .info, .describe, .generate,
   .paraphrase, .reword, .judge, .toxicity, .close]
@@ -269,6 +525,53 @@ polyseme.rpc.generator_client.GeneratorClient.judge: [request@1, on_progress@2=]
 polyseme.rpc.generator_client.GeneratorClient.paraphrase: [request@1, on_progress@2=]
 polyseme.rpc.generator_client.GeneratorClient.reword: [request@1, on_progress@2=]
 polyseme.rpc.generator_client.GeneratorClient.toxicity: [request@1, on_progress@2=]
+polyseme.rpc.health.Health: [services@1, .set_ready, .add_to, .on_own_port]
+polyseme.rpc.health.Health.add_to: [server@1]
+polyseme.rpc.health.Health.on_own_port: [ip@1, port@2]
+polyseme.rpc.health.Health.set_ready: [ready@1]
+polyseme.rpc.listening.address_of: [ip@1, port@2]
+polyseme.rpc.listening.binding: [ip@1, port@2]
+polyseme.rpc.listening.listen: [server@1, ip@2, port@3, tls@4=]
+polyseme.rpc.listening.resolve: [host@1]
+polyseme.rpc.logs.configure: [log_format@1]
+polyseme.rpc.memory.bound_caches: []
+polyseme.rpc.messages.build: [message_type@1]
+polyseme.rpc.messages.from_message: [message@1, record_type@2]
+polyseme.rpc.messages.to_message: [value@1, message_type@2]
+polyseme.rpc.metrics.exported: [ip@1, port@2, quota@3]
+polyseme.rpc.outcomes.reported: [path@1, context@2]
+polyseme.rpc.replica_extraction.EmbedderReplicas: [addresses@1, patience=, reached=, .extract,
+  .info, .describe]
+polyseme.rpc.replica_extraction.EmbedderReplicas.describe: [model@1]
+polyseme.rpc.replica_extraction.EmbedderReplicas.extract: [corpus@1, settings@2, on_progress@3=]
+polyseme.rpc.replica_extraction.EmbedderReplicas.info: []
+polyseme.rpc.replicas.Outage: [patience@1, .end, .count_loss, .wait]
+polyseme.rpc.replicas.Outage.count_loss: []
+polyseme.rpc.replicas.Outage.end: []
+polyseme.rpc.replicas.Outage.wait: [cause@1]
+polyseme.rpc.replicas.Replica: [address@1, server_name@2=, .address, .server_name]
+polyseme.rpc.replicas.Replicas: [kind@1, addresses@2, shared_store=, patience=, reached=, .info,
+  .describe]
+polyseme.rpc.replicas.Replicas.describe: [model@1]
+polyseme.rpc.replicas.Replicas.info: []
+polyseme.rpc.replicas.is_one_server: [addresses@1]
+polyseme.rpc.replicas.resolve: [addresses@1]
+polyseme.rpc.secrets.find_tokens: [token@1=, file@2=]
+polyseme.rpc.secrets.read_file: [file@1]
+polyseme.rpc.secrets.tls_context: [ca@1, cert@2, key@3]
+polyseme.rpc.server.Server: [servicers@1, host@2=, port@3=, access=, health_port=, metrics_port=,
+  most_calls=, most_waiting=, most_request_bytes=, quota=, .health_address, .metrics_address,
+  .stop]
+polyseme.rpc.server.Server.stop: [grace@1=]
+polyseme.rpc.server.Servicer: [.add_to]
+polyseme.rpc.server.Servicer.add_to: [server@1]
+polyseme.rpc.statuses.abort: [context@1, error@2]
+polyseme.rpc.statuses.listed_type: [error@1]
+polyseme.rpc.statuses.raised_remotely: [failure@1]
+polyseme.rpc.tables.read_tables: [chunks@1]
+polyseme.rpc.tables.table_chunks: [tables@1]
+polyseme.rpc.tensors.read_tensor: [chunks@1]
+polyseme.rpc.tensors.tensor_chunks: [array@1]
 polyseme.sense_requests.SenseProbes: [selection@1, tasks@2=, split@3=, l2@4=, passes@5=,
   tuning_rows@6=, resamples@7=, seed@8=, refit@9=, .selection, .tasks, .split, .l2, .passes,
   .tuning_rows, .resamples, .seed, .refit, plain_adam@10=, .plain_adam]
@@ -291,6 +594,78 @@ polyseme.store.Store.remove_set: [name@1]
 polyseme.store.Store.set_folder: [name@1]
 polyseme.store.Store.set_names: []
 polyseme.store.Store.write_corpus: [examples@1]
+polyseme.store.StoredSet: [folder@1, .kept, .targets, .texts, .layer, .blocks, .token_sums,
+  .tokens]
+polyseme.store.StoredSet.blocks: [layers@1]
+polyseme.store.StoredSet.layer: [layer@1]
+polyseme.store.StoredSet.targets: []
+polyseme.store.StoredSet.texts: []
+polyseme.store.StoredSet.token_sums: [layer@1]
+polyseme.store.StoredSet.tokens: [layer@1]
+polyseme.store.checkpoints.Checkpoints: [store@1, .names, .has, .folder, .workspace, .answers,
+  .publishing, .remove]
+polyseme.store.checkpoints.Checkpoints.answers: [name@1]
+polyseme.store.checkpoints.Checkpoints.folder: [name@1]
+polyseme.store.checkpoints.Checkpoints.has: [name@1]
+polyseme.store.checkpoints.Checkpoints.names: []
+polyseme.store.checkpoints.Checkpoints.publishing: [info@1]
+polyseme.store.checkpoints.Checkpoints.remove: [name@1]
+polyseme.store.checkpoints.Checkpoints.workspace: [name@1]
+polyseme.store.checkpoints.checkpoint_damage: [folder@1]
+polyseme.store.checkpoints.checkpoint_name: [digest@1]
+polyseme.store.checkpoints.is_checkpoint_name: [name@1]
+polyseme.store.checkpoints.read_checkpoint: [folder@1]
+polyseme.store.claims.Claims: [folder@1, .share, .clear]
+polyseme.store.claims.Claims.clear: [number@1]
+polyseme.store.claims.Claims.share: [numbers@1, published@2, held@3]
+polyseme.store.corpora.read_corpus: [path@1]
+polyseme.store.corpora.write_corpus: [folder@1, examples@2]
+polyseme.store.documents.read_document: [path@1]
+polyseme.store.documents.write_document: [path@1, content@2]
+polyseme.store.folder.checked_name: [name@1]
+polyseme.store.hashed_folders.changed_files: [folder@1, hashes@2]
+polyseme.store.hashed_folders.record_files: [record@1]
+polyseme.store.outline.file_parts: [describe@1, arrays@2, before@3]
+polyseme.store.parts.clear: [store@1, part@2]
+polyseme.store.parts.size_bytes: [folder@1]
+polyseme.store.plans.SetPlan: [model@1, settings@2, targets_digest@3, examples@4, shards@5,
+  precision@6=, .model, .settings, .targets_digest, .examples, .shards, .precision, .name, .write,
+  .read]
+polyseme.store.plans.SetPlan.read: [path@1]
+polyseme.store.plans.SetPlan.write: [path@1]
+polyseme.store.plans.family_name: [model@1, settings@2, targets@3, precision@4]
+polyseme.store.plans.serves: [stored@1, wanted@2]
+polyseme.store.reading.TextTokens: [text@1, spans@2, vectors@3, .text, .spans, .vectors]
+polyseme.store.reading.TokenSums: [counts@1, sums@2, squares@3, .counts, .sums, .squares]
+polyseme.store.sets.SetFolder: [path@1, plan@2, .info, .intact_shards, .count_published,
+  .has_shard, .damage, .discard_damage, .discard_unplanned, .claim_shards, .publish, .whole, .seal,
+  .corpora, .note_corpus]
+polyseme.store.sets.SetFolder.claim_shards: [numbers@1, claims@2]
+polyseme.store.sets.SetFolder.count_published: []
+polyseme.store.sets.SetFolder.damage: []
+polyseme.store.sets.SetFolder.discard_damage: []
+polyseme.store.sets.SetFolder.discard_unplanned: []
+polyseme.store.sets.SetFolder.has_shard: [number@1]
+polyseme.store.sets.SetFolder.info: []
+polyseme.store.sets.SetFolder.intact_shards: []
+polyseme.store.sets.SetFolder.note_corpus: [name@1]
+polyseme.store.sets.SetFolder.publish: [number@1, shard@2, await_layer@3=]
+polyseme.store.sets.SetFolder.seal: []
+polyseme.store.sets.SetFolder.whole: []
+polyseme.store.sets.ShardFile: [number@1, rows@2, sha256_prefix@3, path@4, .number, .rows,
+  .sha256_prefix, .path, .intact]
+polyseme.store.sets.ShardFile.intact: []
+polyseme.store.shards.Shard: [texts@1, targets@2, layers@3, token_counts@4, token_sums@5=,
+  token_layers@6=, token_spans@7=, .texts, .targets, .layers, .token_counts, .token_sums,
+  .token_layers, .token_spans, .rows, .arrays, .check_finite]
+polyseme.store.shards.Shard.arrays: []
+polyseme.store.shards.Shard.check_finite: []
+polyseme.store.shards.Target: [example@1, text@2, spans@3, alignment@4, .example, .text, .spans,
+  .alignment]
+polyseme.store.shards.read_targets: [file@1]
+polyseme.store.shards.read_texts: [file@1]
+polyseme.store.shards.shard_parts: [shard@1, await_layer@2]
+polyseme.store.shards.text_numbers: [path@1]
 polyseme.substitutes: [corpus@1, model@2=, top=, sense=, word=, group=, shuffles=, seed=,
   start_token=, precision=, where=, by=, text_column=, target_column=, start_column=, end_column=,
   repeated=, all_words=, strict=, offsets=, encoding=, sheet=, exact_labels=, mask_token=,
@@ -305,6 +680,10 @@ polyseme.tag: [corpus@1, tagger, gold=, model=, where=, by=, text_column=, targe
   start_column=, end_column=, repeated=, all_words=, strict=, offsets=, encoding=, sheet=,
   exact_labels=, mask_token=, index_column=, exact_targets=, text_language=, segment=,
   saved_reading=, store=, device=, embedder=, analyzer=, generator=, backend=]
+polyseme.target_rows.describe_rows: [corpus@1, alignments@2]
+polyseme.target_rows.flatten_rows: [rows@1]
+polyseme.target_rows.making_room: [rows@1, names@2]
+polyseme.telemetry.opt_out: []
 polyseme.tuning_requests.CheckpointInfo: [name@1, labels@2, marking@3, request@4, base@5,
   data_digest@6, training_rows@7, epochs@8, best_epoch@9, losses@10, version@11, .name, .labels,
   .marking, .request, .base, .data_digest, .training_rows, .epochs, .best_epoch, .losses, .version]
@@ -321,6 +700,7 @@ polyseme.tuning_requests.Recipe: [epochs@1=, batch_size@2=, learning_rate@3=, ma
   .precision]
 polyseme.tuning_requests.TuningEstimate: [steps@1, steps_left@2, seconds_left@3, .steps,
   .steps_left, .seconds_left]
+polyseme.tuning_requests.parse_seeds: [seeds@1, first@2=]
 polyseme_analyzer.engine.AnalyzerEngine: [store@1, device@2=, .info, .similarity, .separability,
   .cohesion, .senses, .probe, .apply_probe, .fit_probe, .baselines, .compare, .robustness,
   .upload_probe, .read_probe, .run, .list_analyses]
