@@ -91,10 +91,6 @@ def _tagged(result: Result, tagger: str, model: str) -> Studied:
 
 def _with_verdicts(corpus: Corpus, result: Result) -> Corpus:
     """The first model's. A row counts only if its target is still where the result has it."""
-    starts, ends = zip(*(example.extent for example in corpus.examples), strict=True)
-    lines = concordance(corpus.examples)
-    surfaces = [example.surface for example in corpus.examples]
-    spanned = lines.assign(target=surfaces, start=starts, end=ends)
     for table in result.tables.values():
         names = [name for name in _VERDICTS if name in table]
         keys = next((own for own in _PLACES if set(own) <= set(table)), None)
@@ -103,8 +99,7 @@ def _with_verdicts(corpus: Corpus, result: Result) -> Corpus:
         if "model" in table:
             table = table[table["model"] == table["model"].iloc[0]]
         said = table.drop_duplicates(keys)[[*keys, *names]].astype(dict.fromkeys(names, object))
-        places = lines if "left" in keys else spanned
-        said = places.merge(said, "left", on=keys)[names].dropna(axis=1, how="all")
+        said = _places(corpus, keys).merge(said, "left", on=keys)[names].dropna(axis=1, how="all")
         if said.empty:
             continue
         examples = [
@@ -113,6 +108,16 @@ def _with_verdicts(corpus: Corpus, result: Result) -> Corpus:
         ]
         return replace(corpus, examples=examples)
     return corpus
+
+
+def _places(corpus: Corpus, keys: list[str]) -> pd.DataFrame:
+    """Each example, as a table with these ``keys`` names it."""
+    lines = concordance(corpus.examples)
+    if "left" in keys:
+        return lines
+    starts, ends = zip(*(example.extent for example in corpus.examples), strict=True)
+    surfaces = [example.surface for example in corpus.examples]
+    return lines.assign(target=surfaces, start=starts, end=ends)
 
 
 def _beside(labels: Any, verdicts: dict[Any, Any]) -> dict[str, str]:

@@ -91,10 +91,10 @@ def _stored(names: Sequence[str], settings: ExploreSettings, services: Services)
     uses = Uses(services.analyzer.run(USES, UsesRequest(first.name), services.on_progress).tables)
     rows = uses.labels.to_dict("index")
     examples = [uses.example(n, {str(k): v for k, v in rows[n].items()}) for n in range(len(uses))]
-    kept = {
-        name: getattr(first.settings, name) for name in ("pooling", "mask_token", "repeat_text")
-    }
-    alike = EmbedSettings(**kept)
+    made = first.settings
+    alike = EmbedSettings(
+        pooling=made.pooling, mask_token=made.mask_token, repeat_text=made.repeat_text
+    )
     beside = _embedded(Studied(Corpus(examples, first.name), [alike]), settings, services)
     return Opened(first.name, [*offers, *beside.offers], uses.corpus)
 

@@ -11,10 +11,10 @@ from polyseme_flows.steps.signatures import model_version
 
 def check_heads(services: Services, models: Sequence[str], window: int = 0) -> dict[str, ModelInfo]:
     """Raise unless each model is named once, has a head and takes this window."""
-    check_models(services, models, ())
+    described = check_models(services, models, ())
     for model in models:
         services.embedder.predict(CheckHead(model=model, window=window))
-    return {model: services.embedder.describe(model) for model in models}
+    return described
 
 
 def head_kinds(models: Mapping[str, ModelInfo]) -> dict[str, str]:

@@ -9,13 +9,18 @@ from polyseme.requests.generator import GeneratorModel
 from polyseme_flows.services import Services
 
 
-def check_models(services: Services, models: Sequence[str], layers: Sequence[int]) -> None:
+def check_models(
+    services: Services, models: Sequence[str], layers: Sequence[int]
+) -> dict[str, ModelInfo]:
     """Raise unless every model is there, is named once, and has these layers.
 
     Call it in ``prepare``, so that a fault in the last model does not wait for the first's work.
     """
+    described = {}
     for model in _each_once(models):
-        services.embedder.describe(model).resolve_layers(layers)
+        described[model] = services.embedder.describe(model)
+        described[model].resolve_layers(layers)
+    return described
 
 
 def describe_generators(services: Services, models: Sequence[str]) -> list[GeneratorModel]:

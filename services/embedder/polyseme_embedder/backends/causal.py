@@ -41,7 +41,9 @@ def _together(positions: Rows, least: int) -> Iterator[slice]:
         left = ends[bisect_left(ends, first + least, hi=len(ends) - 1)] - first
         # Far into a text there are many keys to gather, so more queries share them.
         calls = math.ceil(left / max(3 * least, positions[first] // 4))
-        yield slice(first, first := first + math.ceil(left / calls))
+        stop = first + math.ceil(left / calls)
+        yield slice(first, stop)
+        first = stop
 
 
 class CausalAttention:

@@ -111,7 +111,8 @@ def _divisions(tokens: int, inputs: int, threads: int) -> Iterator[tuple[int, in
     most = min(tokens // MANY_ROWS, inputs)
     for lanes in range(min(threads, tokens // ENOUGH_ROWS, inputs), 1, -1):
         if not threads % lanes:
-            yield lanes, max(lanes, min(most, max(lanes + 1, math.ceil(tokens / _MOST_TOKENS))))
+            wanted = max(lanes + 1, math.ceil(tokens / _MOST_TOKENS))
+            yield lanes, max(lanes, min(most, wanted))
 
 
 def _advance(
